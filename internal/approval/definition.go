@@ -1,0 +1,266 @@
+package approval
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// Definition is what a workflow file means. Its names are normalized and its
+// defaults filled in.
+type Definition struct {
+	// Canonical is the file in canonical form. Two files mean the same exactly
+	// when these bytes are equal.
+	Canonical json.RawMessage
+
+	Name        string
+	Title       string
+	Description string
+	Roles       []string // Beside the built-in ones.
+
+	Requesters []string // Holders, like the four below.
+	Managers   []string
+	Workers    []string
+	Proxies    []string
+	Delegates  []string
+
+	VisibleToAll      bool
+	AllowSelfApproval bool
+
+	Fields []Field // Nil when the file declares none; then any object will do as data.
+	Steps  []*Step
+}
+
+// Field declares one key of a task's data.
+type Field struct {
+	Name        string
+	Type        FieldType
+	Required    bool
+	OneOf       []string        // For a number, the digits of each allowed value.
+	Default     json.RawMessage // Nil for none.
+	Description string
+}
+
+// FieldType is the JSON type of a field.
+type FieldType string
+
+// The types of fields.
+const (
+	FieldString  FieldType = "STRING"
+	FieldNumber  FieldType = "NUMBER"
+	FieldInteger FieldType = "INTEGER"
+	FieldBoolean FieldType = "BOOLEAN"
+	FieldJSON    FieldType = "JSON"
+)
+
+// Outcome is how a task closed. It is empty while the task is open.
+type Outcome string
+
+// The outcomes.
+const (
+	Approved  Outcome = "APPROVED"
+	Rejected  Outcome = "REJECTED"
+	Expired   Outcome = "EXPIRED"
+	Done      Outcome = "DONE"
+	Cancelled Outcome = "CANCELLED"
+)
+
+// Step is one place where a task can be.
+type Step struct {
+	Name    string
+	Title   string
+	Outcome Outcome // Set on a final step.
+	Runner  string  // An actor's id, or empty.
+
+	Seats       []FileSeat // Within a role, in the file's order, which gives the positions.
+	Invitations []Invitation
+
+	ExcludePriorApprovers bool
+
+	OnEnter  []Action
+	Digest   string // A hash of OnEnter.
+	OnSubmit string
+	Gates    []Gate
+	Timers   []Timer // By After; equal ones in the file's order.
+}
+
+// FileSeat is a step seat as the file gives it.
+type FileSeat struct {
+	Role     string
+	Holder   string
+	Required bool // Always false in a role that never decides.
+}
+
+// Invitation lets an author seat, in Role, actors whom the holder From covers.
+type Invitation struct {
+	Role string
+	From string
+}
+
+// ActionKind names what an entry action does.
+type ActionKind string
+
+// The kinds of entry actions.
+const (
+	ActionClearDecisions ActionKind = "CLEAR_DECISIONS"
+	ActionEnsureSeat     ActionKind = "ENSURE_SEAT"
+	ActionAssign         ActionKind = "ASSIGN"
+	ActionJob            ActionKind = "JOB"
+)
+
+// Action is something done on entering a step. Kind says which fields are set.
+type Action struct {
+	Kind ActionKind
+
+	Role      string     // Casting and assigning.
+	From      string     // Casting.
+	EveryStep bool       // Casting.
+	Holders   Expression // Assigning.
+
+	Job       string
+	Lease     time.Duration
+	Attempts  int
+	OnFailure string
+}
+
+// Gate moves a task To a step once its rules are met.
+type Gate struct {
+	To        string
+	If        Condition // Nil when the gate always applies.
+	MinPeople int       // 0 for the default, which depends on the rules that apply.
+	Rules     []Rule
+}
+
+// Rule asks for a number of one role's decisions.
+type Rule struct {
+	Role      string
+	Counts    Counted
+	Threshold Threshold
+	If        Condition // Nil when the rule always applies.
+}
+
+// Counted is the kind of decision that a rule counts.
+type Counted string
+
+// What rules count.
+const (
+	Approvals      Counted = "APPROVALS"
+	Rejections     Counted = "REJECTIONS"
+	ChangeRequests Counted = "CHANGE_REQUESTS"
+	Decisions      Counted = "DECISIONS"
+)
+
+// Threshold is a positive number, or one of All, Majority and None.
+type Threshold int
+
+// The thresholds that are words.
+const (
+	All      Threshold = -1
+	Majority Threshold = -2
+	None     Threshold = -3
+)
+
+// String gives the threshold as a file has it.
+func (t Threshold) String() string {
+	switch t {
+	case All:
+		return "all"
+	case Majority:
+		return "majority"
+	case None:
+		return "none"
+	}
+	return strconv.Itoa(int(t))
+}
+
+// Timer does one thing, After an entry began: it reminds, seats or moves.
+type Timer struct {
+	After  time.Duration
+	Remind bool
+	Role   string // With Holder, the task seat to add.
+	Holder string
+	To     string
+}
+
+// Facts are all that a condition or expression can read.
+type Facts struct {
+	Data   json.RawMessage // A JSON object.
+	Author AuthorFacts
+}
+
+// AuthorFacts describe a task's author, or the actor it was requested for.
+type AuthorFacts struct {
+	ID         string          `json:"id"`
+	Kind       ActorKind       `json:"kind"`
+	Attributes json.RawMessage `json:"attributes,omitempty"` // A JSON object, or nil.
+}
+
+// ActorKind says what an actor is.
+type ActorKind string
+
+// The kinds of actors.
+const (
+	Human   ActorKind = "HUMAN"
+	Agent   ActorKind = "AGENT"
+	Service ActorKind = "SERVICE"
+)
+
+// Condition says whether a gate or rule applies. It is safe for concurrent use,
+// and its error is shown to those who can see the task.
+type Condition func(Facts) (bool, error)
+
+// Expression yields the holders to assign, not yet normalized. It is as safe as a Condition.
+type Expression func(Facts) ([]string, error)
+
+// Step returns the step of that name, or nil.
+func (d *Definition) Step(name string) *Step {
+	if i := d.stepIndex(name); i >= 0 {
+		return d.Steps[i]
+	}
+	return nil
+}
+
+func (d *Definition) stepIndex(name string) int {
+	return slices.IndexFunc(d.Steps, func(s *Step) bool { return s.Name == name })
+}
+
+// firstGated is the index of the first step with gates, or len(Steps) when none has any.
+func (d *Definition) firstGated() int {
+	if i := slices.IndexFunc(d.Steps, func(s *Step) bool { return len(s.Gates) > 0 }); i >= 0 {
+		return i
+	}
+	return len(d.Steps)
+}
+
+// Next lists the steps that a gate, a submission, a timer or a failed job can lead to.
+func (s *Step) Next() []string {
+	next := []string{}
+	add := func(step string) {
+		if step != "" && !slices.Contains(next, step) {
+			next = append(next, step)
+		}
+	}
+	for _, g := range s.Gates {
+		add(g.To)
+	}
+	add(s.OnSubmit)
+	for _, t := range s.Timers {
+		add(t.To)
+	}
+	for _, a := range s.OnEnter {
+		add(a.OnFailure)
+	}
+	return next
+}
+
+// gateRoles lists the roles that the step's gates name.
+func (s *Step) gateRoles() names {
+	var roles names
+	for _, g := range s.Gates {
+		for _, r := range g.Rules {
+			roles = roles.with(r.Role)
+		}
+	}
+	return roles
+}
