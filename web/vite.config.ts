@@ -1,0 +1,23 @@
+import { defineConfig } from "vitest/config";
+
+const server = process.env.QUORATE_URL ?? "http://127.0.0.1:8080";
+
+export default defineConfig({
+  build: {
+    // The Content-Security-Policy allows no data: URLs.
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    license: { fileName: "licenses.md" },
+  },
+  server: {
+    proxy: { "/graphql": { target: server, ws: true }, "/config.json": server },
+  },
+  test: {
+    include: ["e2e/*.test.ts"],
+    globalSetup: "e2e/binary.ts",
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    expect: { poll: { timeout: 30_000 } },
+  },
+});
