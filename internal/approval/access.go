@@ -1,0 +1,127 @@
+package approval
+
+import "slices"
+
+// Audience lists the holders who see every task of this version.
+func (w *Workflow) Audience() []string {
+	holders := slices.Concat(w.Managers, w.Workers)
+	if w.VisibleToAll {
+		holders = append(holders, Everyone)
+	}
+	for _, s := range w.Seats {
+		holders = append(holders, s.Holder)
+	}
+	for _, s := range w.Steps {
+		if s.Runner != "" {
+			holders = append(holders, s.Runner)
+		}
+	}
+	return holders
+}
+
+// Participants lists, sorted, the holders who see this task in particular: its
+// contributors, its deciders, and the holders of its seats in its workflow.
+func (t *Task) Participants() []string {
+	holders := slices.Concat(t.Contributors, t.Deciders)
+	for _, s := range t.Seats {
+		if s.Workflow == t.Entry.Workflow {
+			holders = append(holders, s.Holder)
+		}
+	}
+	return sortedNames(holders)
+}
+
+// SeesAllOf reports whether the viewer may see every task of a workflow version.
+func (v *Viewer) SeesAllOf(w *Workflow) bool {
+	if v.SeesAll() || w.VisibleToAll {
+		return true
+	}
+	me := v.Actor.ID
+	return v.dir.anyCovers(w.Managers, me) || v.dir.anyCovers(w.Workers, me) ||
+		slices.ContainsFunc(w.Seats, func(s *Seat) bool { return v.dir.covers(s.Holder, me) }) ||
+		slices.ContainsFunc(w.Steps, func(s *Step) bool { return s.Runner == me })
+}
+
+// Sees reports whether the task exists for the viewer: they are in its
+// version's Audience or among its Participants, or can stand in to decide now.
+func (v *Viewer) Sees(t *Task) bool {
+	w, me := v.dir.WorkflowOf(t), v.Actor.ID
+	switch {
+	case w == nil:
+		return false
+	case t.Contributors.has(me) || t.Deciders.has(me) || v.SeesAllOf(w):
+		return true
+	case slices.ContainsFunc(t.Seats, func(s *Seat) bool { return s.Workflow == w.Name && v.dir.covers(s.Holder, me) }):
+		return true
+	}
+	return len(v.Delegations()) > 0 && len(v.Ballots(t)) > 0
+}
+
+// Works reports whether the viewer may take the jobs of a workflow version.
+func (v *Viewer) Works(w *Workflow) bool { return v.among(w.Workers) }
+
+// Abilities say what a viewer may do to a task now.
+type Abilities struct {
+	DecideAs []string
+	Revise   bool
+	Submit   bool
+	Cancel   bool
+	Manage   bool
+}
+
+// Can works out the viewer's abilities with the checks that the commands make.
+func (v *Viewer) Can(t *Task) *Abilities {
+	w := v.dir.WorkflowOf(t)
+	can := &Abilities{
+		DecideAs: []string{},
+		Revise:   v.mayRevise(t) == nil && t.Open() && w.readyToRevise(t) == nil,
+		Submit:   v.mayEdit(t, "submit it") == nil && t.Open() && w.readyToSubmit(t) == nil,
+		Manage:   v.mayManage(t, w, "manage it") == nil,
+	}
+	can.Cancel = t.Open() && (v.actsAsAuthor(t) || can.Manage)
+	if v.hasScope(ScopeDecide) {
+		for _, b := range v.Ballots(t) {
+			can.DecideAs = append(can.DecideAs, b.Role)
+		}
+		can.DecideAs = slices.Compact(can.DecideAs)
+	}
+	return can
+}
+
+func (v *Viewer) actsAsAuthor(t *Task) bool {
+	return t.IsAuthor(v.Actor.ID) && v.hasScope(ScopeRequest)
+}
+
+// mayEdit checks the right of the author, the current runner and collaborators.
+func (v *Viewer) mayEdit(t *Task, what string) error {
+	w, me := v.dir.WorkflowOf(t), v.Actor.ID
+	if v.IsAdmin() || t.IsAuthor(me) || w.RunnerAt(t, t.Entry.Step) == me ||
+		slices.ContainsFunc(w.SeatsAt(t, t.Entry.Step), func(s *Seat) bool {
+			return s.Role == RoleCollaborator && v.dir.covers(s.Holder, me)
+		}) {
+		return v.RequireScope(ScopeRequest)
+	}
+	return Refuse(Forbidden, "only the task's author, runner and collaborators may %s; ask one of them", what)
+}
+
+// mayRevise keeps apart those who shape a task's approval and those who shape its content.
+func (v *Viewer) mayRevise(t *Task) error {
+	if err := v.mayEdit(t, "revise it"); err != nil {
+		return err
+	}
+	if t.Interveners.has(v.Actor.ID) && !v.IsAdmin() {
+		return Refuse(Forbidden, "you have used a manager's rights on this task, so you may not revise it; ask its author")
+	}
+	return nil
+}
+
+// mayManage checks a manager's right over the task in one workflow version.
+func (v *Viewer) mayManage(t *Task, w *Workflow, what string) error {
+	switch {
+	case !v.among(w.Managers):
+		return Refuse(Forbidden, "only a manager of workflow %q may %s; ask one", w.Name, what)
+	case t.Contributors.has(v.Actor.ID) && !v.IsAdmin():
+		return Refuse(Forbidden, "a contributor is no manager of their own task, so you may not %s; ask another manager", what)
+	}
+	return v.RequireScope(ScopeManage)
+}

@@ -1,0 +1,209 @@
+package approval
+
+import (
+	"slices"
+	"time"
+)
+
+// Env is all that a rule reads beside the task.
+type Env struct {
+	Directory *Directory
+	History   History
+	Now       time.Time
+	Cursor    int64         // The last in the log.
+	Hash      string        // The end of the chain of events that belong to no task.
+	NewID     func() string // Names workflows, step seats, tokens and delegations.
+}
+
+// History answers the few questions that reach past the current state. It must
+// reflect every change handed out before. What does not exist is nil, not an error.
+type History interface {
+	// Entry returns an entry that the task has left.
+	Entry(id string) (*Entry, error)
+	Decision(id string) (*Decision, error)
+	// LatestDecision returns a decider's newest in an entry, in any role when role is empty.
+	LatestDecision(entryID, decider, role string) (*Decision, error)
+	// StepDecisions lists a task's decisions at a step, oldest first.
+	StepDecisions(taskID, workflow, step string) ([]*Decision, error)
+	Token(id string) (*Token, error)
+}
+
+// Command is a request to change one existing task.
+type Command interface {
+	// Target is the id of the task, or "" when the command's ids cannot be of one.
+	Target() string
+	apply(*edit) error
+}
+
+// Change is what a rule did to one task, for a store to write in one commit.
+type Change struct {
+	Task *Task // As the rule left it.
+	// Changed is false when there is nothing to write: the call repeated an
+	// earlier one, or had nothing to change.
+	Changed bool
+	Events  []*Event
+
+	Ended     []*Entry    // Entries that the task has left, new or altered.
+	Decisions []*Decision // New or altered.
+	Cleared   []*Decision // To delete.
+
+	// What the command was about, where that applies.
+	Seat     *Seat
+	Decision *Decision
+	Marker   *Marker
+	Count    int
+}
+
+// Apply runs a command, or refuses it and changes nothing. The task is nil when
+// it does not exist, and must have been through CatchUp at the same Env.Now.
+func Apply(env Env, c Credential, t *Task, command Command) (*Change, error) {
+	viewer := env.Directory.Viewer(c, env.Now)
+	if err := viewer.Check(); err != nil {
+		return nil, err
+	}
+	if t == nil || !viewer.Sees(t) {
+		return nil, ErrNoTask
+	}
+	e := newEdit(env, viewer, t)
+	if err := command.apply(e); err != nil {
+		return nil, err
+	}
+	if e.Changed {
+		if err := e.settle(); err != nil {
+			return nil, err
+		}
+	}
+	return e.finish()
+}
+
+// edit is a change in the making. Its task and that task's entries are copies
+// of its own. Every other part is shared, so it is replaced and never altered.
+type edit struct {
+	Change
+	env    Env
+	dir    *Directory
+	viewer *Viewer // Nil for background work.
+
+	// intervention is the manager's right that the next event puts on record.
+	intervention string
+}
+
+func newEdit(env Env, viewer *Viewer, t *Task) *edit {
+	clone := *t
+	clone.Entry = t.Entry.clone()
+	clone.Lingering = slices.Clone(t.Lingering)
+	for i, entry := range clone.Lingering {
+		clone.Lingering[i] = entry.clone()
+	}
+	return &edit{Change: Change{Task: &clone}, env: env, dir: env.Directory, viewer: viewer}
+}
+
+func (e *edit) workflow() *Workflow { return e.dir.WorkflowOf(e.Task) }
+
+func (e *edit) step() *Step { return e.workflow().Step(e.Task.Entry.Step) }
+
+func (e *edit) me() string { return e.viewer.Actor.ID }
+
+// stepOrCurrent resolves a step that a command may leave out.
+func (e *edit) stepOrCurrent(name *string) (*Step, error) {
+	return e.workflow().namedStep(valueOr(name, e.Task.Entry.Step))
+}
+
+func (e *edit) emit(event Event) {
+	event.At, event.TaskID, event.Workflow = e.env.Now, e.Task.ID, e.Task.Entry.Workflow
+	if e.viewer != nil {
+		event.Actor, event.Via = e.me(), e.viewer.Via
+	}
+	if e.intervention != "" {
+		event.Intervention, e.intervention = e.intervention, ""
+		e.Task.Interveners = e.Task.Interveners.with(e.me())
+	}
+	e.Events = append(e.Events, &event)
+	e.Changed = true
+}
+
+// emitTask emits an event about the task as a whole, saying where it stands.
+func (e *edit) emitTask(event Event) {
+	entry := e.Task.Entry
+	event.Version, event.EntryID, event.Step, event.Revision = e.workflow().Version, entry.ID, entry.Step, e.Task.Revision
+	e.emit(event)
+}
+
+func (e *edit) emitMarker(m *Marker) { e.emit(Event{Type: MarkerChanged, Marker: new(*m)}) }
+
+// asManager checks for a manager's rights, and has their use recorded if the
+// mutation goes on to change something.
+func (e *edit) asManager(mutation, what string) error {
+	if err := e.viewer.mayManage(e.Task, e.workflow(), what); err != nil {
+		return err
+	}
+	e.intervention = mutation
+	return nil
+}
+
+// asAuthorOrManager is asManager for what the author may do too.
+func (e *edit) asAuthorOrManager(mutation, what string) error {
+	if e.viewer.actsAsAuthor(e.Task) {
+		return nil
+	}
+	err := e.asManager(mutation, what+" (its author may too)")
+	if err != nil && e.Task.IsAuthor(e.me()) {
+		return e.viewer.RequireScope(ScopeRequest)
+	}
+	return err
+}
+
+func (e *edit) requireOpen() error {
+	if !e.Task.Open() {
+		return Refuse(TaskClosed, "the task is closed as %s; a manager can reopen it with moveTask", e.Task.Outcome)
+	}
+	return nil
+}
+
+// requireCurrent refuses a command that names an entry which has ended, or is on a closed task.
+func (e *edit) requireCurrent(entryID string) error {
+	if entry := e.Task.Entry; entry.ID != entryID || entry.Ended() {
+		return e.staleEntry()
+	}
+	return e.requireOpen()
+}
+
+func (e *edit) staleEntry() error {
+	if !e.Task.Open() {
+		return Refuse(StaleEntry, "that entry has ended, and the task is closed as %s; reload it", e.Task.Outcome)
+	}
+	return Refuse(StaleEntry, "that entry has ended, and the task is now at %q; reload it and look again", e.Task.Entry.Step)
+}
+
+// entry finds any of the task's entries. Only a live one may be altered.
+func (e *edit) entry(id string) (*Entry, error) {
+	if entry := e.Task.LiveEntry(id); entry != nil {
+		return entry, nil
+	}
+	entry, err := e.env.History.Entry(id)
+	if err == nil && entry == nil {
+		err = ErrNoTask
+	}
+	return entry, err
+}
+
+// storeEnded has an entry that the task has left written to its history.
+func (e *edit) storeEnded(entry *Entry) {
+	if entry != e.Task.Entry && !slices.Contains(e.Ended, entry) {
+		e.Ended = append(e.Ended, entry)
+	}
+	e.Changed = true
+}
+
+func (e *edit) finish() (*Change, error) {
+	t := e.Task
+	t.Lingering = filter(t.Lingering, func(entry *Entry) bool { return entry.running() != nil })
+	if n := len(e.Events); n > 0 {
+		hash, err := seal(e.Events, e.env.Cursor, t.Hash)
+		if err != nil {
+			return nil, err
+		}
+		t.Cursor, t.Hash, t.UpdatedAt = e.Events[n-1].Cursor, hash, e.env.Now
+	}
+	return &e.Change, nil
+}

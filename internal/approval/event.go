@@ -1,0 +1,129 @@
+package approval
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+)
+
+// EventType names what happened.
+type EventType string
+
+// The types of events. TaskDeleted and those after it are for admins and auditors.
+const (
+	TaskCreated        EventType = "TASK_CREATED"
+	TaskRevised        EventType = "TASK_REVISED"
+	TaskMoved          EventType = "TASK_MOVED"
+	TaskWasClosed      EventType = "TASK_CLOSED"
+	TaskCommented      EventType = "TASK_COMMENTED"
+	TaskReminded       EventType = "TASK_REMINDED"
+	SeatAdded          EventType = "SEAT_ADDED"
+	SeatUpdated        EventType = "SEAT_UPDATED"
+	SeatRemoved        EventType = "SEAT_REMOVED"
+	DecisionRecorded   EventType = "DECISION_RECORDED"
+	DecisionSuperseded EventType = "DECISION_SUPERSEDED"
+	DecisionCleared    EventType = "DECISION_CLEARED"
+	QuorumChanged      EventType = "QUORUM_CHANGED"
+	MarkerChanged      EventType = "MARKER_CHANGED"
+
+	TaskDeleted     EventType = "TASK_DELETED"
+	WorkflowApplied EventType = "WORKFLOW_APPLIED"
+	StepSeatChanged EventType = "STEP_SEAT_CHANGED"
+	ActorChanged    EventType = "ACTOR_CHANGED"
+	GroupChanged    EventType = "GROUP_CHANGED"
+	TokenChanged    EventType = "TOKEN_CHANGED"
+	WebhookChanged  EventType = "WEBHOOK_CHANGED"
+)
+
+// recordVersion is the format of an event's record.
+const recordVersion = 1
+
+// Event is something that happened, with things as they stood at that moment.
+// Its JSON form is its record.
+type Event struct {
+	V      int       `json:"v"`
+	Cursor int64     `json:"cursor,string"`
+	Type   EventType `json:"type"`
+	At     time.Time `json:"at"`
+	Actor  string    `json:"actor,omitempty"` // Empty for background work.
+	Via    string    `json:"via,omitempty"`
+
+	TaskID   string `json:"taskId,omitempty"`
+	Workflow string `json:"workflow,omitempty"`
+	Version  int    `json:"version,omitempty"`
+	// Intervention names the mutation, on the first event of each use of a manager's rights.
+	Intervention string `json:"intervention,omitempty"`
+
+	EntryID      string     `json:"entryId,omitempty"`
+	FromWorkflow string     `json:"fromWorkflow,omitempty"` // Only when it differs.
+	FromStep     string     `json:"fromStep,omitempty"`
+	Step         string     `json:"step,omitempty"`
+	Cause        EntryCause `json:"cause,omitempty"`
+	Revision     int        `json:"revision,omitempty"`
+	Outcome      Outcome    `json:"outcome,omitempty"`
+	Reason       *string    `json:"reason,omitempty"`
+	Comment      *string    `json:"comment,omitempty"`
+	Ref          *string    `json:"ref,omitempty"`
+	RequestedFor string     `json:"requestedFor,omitempty"`
+	*Content
+
+	Seat     *Seat     `json:"seat,omitempty"`
+	Decision *Decision `json:"decision,omitempty"`
+	Quorum   *Quorum   `json:"quorum,omitempty"`
+	Marker   *Marker   `json:"marker,omitempty"`
+
+	Subject string         `json:"subject,omitempty"` // What an admin's event is about.
+	Detail  map[string]any `json:"detail,omitempty"`
+
+	Record string `json:"-"`
+	Hash   string `json:"-"`
+}
+
+// OfTask reports whether the event is in a task's chain, and so shown to those
+// who see that task. All others form one chain, for admins and auditors.
+func (e *Event) OfTask() bool { return e.TaskID != "" && e.Type != TaskDeleted }
+
+// ParseEvent reads a stored event.
+func ParseEvent(record, hash string) (*Event, error) {
+	e := &Event{Record: record, Hash: hash}
+	if err := json.Unmarshal([]byte(record), e); err != nil {
+		return nil, fmt.Errorf("read an event's record: %w", err)
+	}
+	return e, nil
+}
+
+// ChainHash is the hash of a record that follows previous, which is empty at a chain's start.
+func ChainHash(previous, record string) string {
+	sum := sha256.Sum256([]byte(previous + record))
+	return hex.EncodeToString(sum[:])
+}
+
+// seal numbers events after cursor and chains them to hash, and returns the new end of that chain.
+func seal(events []*Event, cursor int64, hash string) (string, error) {
+	for i, e := range events {
+		e.V, e.Cursor = recordVersion, cursor+int64(i)+1
+		record, err := Marshal(e)
+		if err != nil {
+			return "", fmt.Errorf("write an event's record: %w", err)
+		}
+		e.Record = string(record)
+		hash = ChainHash(hash, e.Record)
+		e.Hash = hash
+	}
+	return hash, nil
+}
+
+// Marshal writes one line of JSON. Unlike json.Marshal it leaves <, > and & as
+// they are, so that raw JSON within keeps its bytes and its size.
+func Marshal(v any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(v); err != nil {
+		return nil, err
+	}
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), nil
+}

@@ -1,0 +1,84 @@
+package approval
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// The limits of what a command may hold.
+const (
+	maxTitle       = 500      // Characters.
+	maxNote        = 2000     // Characters.
+	maxLabel       = 500      // Characters of a reason, ref, key, name or label.
+	maxText        = 64 << 10 // Bytes of a body, comment, error or JSON value.
+	maxJSONDepth   = 32
+	maxTaskSeats   = 1000
+	maxMembers     = 10_000
+	maxDelegations = 1000 // Given by one holder.
+	maxPosition    = 1<<31 - 1
+
+	// MaxPage bounds a page of any list, and the jobs of one claim.
+	MaxPage = 200
+)
+
+// CheckText refuses what a database could not store or find as it was sent.
+func CheckText(what, text string) error {
+	switch {
+	case strings.ContainsRune(text, 0):
+		return Refuse(InvalidInput, "%s contains a NUL character; remove it", what)
+	case !utf8.ValidString(text):
+		return Refuse(InvalidInput, "%s is not valid UTF-8; send it as UTF-8", what)
+	}
+	return nil
+}
+
+// checkShort checks optional text that is limited in characters.
+func checkShort(what string, text *string, limit int) error {
+	if text == nil {
+		return nil
+	}
+	if n := utf8.RuneCountInString(*text); n > limit {
+		return Refuse(LimitExceeded, "%s has %d characters and the limit is %d; shorten it", what, n, limit)
+	}
+	return CheckText(what, *text)
+}
+
+// checkLong checks optional text that is limited in bytes.
+func checkLong(what string, text *string) error {
+	if text == nil {
+		return nil
+	}
+	if err := checkSize(what, len(*text)); err != nil {
+		return err
+	}
+	return CheckText(what, *text)
+}
+
+func checkSize(what string, bytes int) error {
+	if bytes > maxText {
+		return Refuse(LimitExceeded, "%s has %d bytes and the limit is 64 KiB; shorten it, or link to the rest", what, bytes)
+	}
+	return nil
+}
+
+// checkFilled refuses text that is given but blank.
+func checkFilled(what string, text *string) error {
+	if text != nil && strings.TrimSpace(*text) == "" {
+		return Refuse(InvalidInput, "%s is blank; write something", what)
+	}
+	return nil
+}
+
+// checkLabel checks optional short text that must not be blank.
+func checkLabel(what string, text *string) error {
+	return firstError(checkShort(what, text, maxLabel), checkFilled(what, text))
+}
+
+func firstError(errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,177 @@
+package approval
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+)
+
+// settle runs the entry actions whose turn it is, recounts, and follows every
+// gate that opens. It is the only place where a gate moves a task.
+func (e *edit) settle() error {
+	t := e.Task
+	// A file is refused if a task could run round it without waiting, so it
+	// cannot pass more gates at once than it has steps.
+	for range len(e.workflow().Steps) + 1 {
+		if t.Entry.Ended() {
+			return nil
+		}
+		if err := e.runActions(); err != nil {
+			return err
+		}
+		gate := e.recount()
+		if gate == nil {
+			if outcome := e.step().Outcome; outcome != "" && t.Open() {
+				e.close(outcome, nil)
+			}
+			return nil
+		}
+		e.move(e.workflow(), gate.To, CauseGate, nil)
+	}
+	return fmt.Errorf("task %s runs round workflow %q without waiting", t.ID, t.Entry.Workflow)
+}
+
+// recount brings the entry's quorum and the task's places up to date, and
+// returns the gate that would open.
+func (e *edit) recount() *Gate {
+	t := e.Task
+	c := e.dir.count(t)
+	t.countedUnder = e.dir.Version + 1
+	if !c.quorum.equal(t.Entry.Quorum) {
+		t.Entry.Quorum = c.quorum
+		e.emit(Event{Type: QuorumChanged, Quorum: c.quorum})
+	}
+	if places := c.places(); !slices.Equal(places, t.Places) {
+		t.Places, e.Changed = places, true
+	}
+	return c.opens
+}
+
+// move ends the current entry and begins one at a step of w. The caller settles it.
+func (e *edit) move(w *Workflow, to string, cause EntryCause, reason *string) {
+	t, from, left := e.Task, e.workflow(), e.Task.Entry
+	e.endEntry()
+	target := w.stepIndex(to)
+	switch {
+	case w.ID != from.ID:
+		e.rework(func(string) bool { return true })
+	case target <= w.stepIndex(left.Step):
+		e.rework(func(step string) bool { return w.stepIndex(step) >= target })
+	default:
+		e.rememberApprovers(left)
+	}
+
+	if target <= w.firstGated() {
+		t.Overridden = false
+	} else if cause == CauseManual {
+		t.Overridden = true
+	}
+	t.Outcome, t.ClosedAt = "", nil
+	e.beginEntry(w, w.Steps[target], cause, reason)
+	e.storeEnded(left)
+	if left.running() != nil {
+		t.Lingering = append(t.Lingering, left)
+	}
+
+	moved := Event{Type: TaskMoved, FromStep: left.Step, Cause: cause, Reason: reason}
+	if w.Name != from.Name {
+		moved.FromWorkflow = from.Name
+	}
+	e.emitTask(moved)
+}
+
+// endEntry skips what has not been claimed. A job in progress stays so.
+func (e *edit) endEntry() {
+	entry := e.Task.Entry
+	if entry.Ended() {
+		return
+	}
+	entry.EndedAt, entry.NextTimerAt, e.Task.Places = new(e.env.Now), nil, nil
+	// A manager's intervention belongs on the move or the closing, which carry the reason.
+	defer e.holdIntervention()()
+	for _, m := range entry.Markers {
+		if m.State == Pending || m.State == Ready {
+			m.State = Skipped
+			e.emitMarker(m)
+		}
+	}
+}
+
+// holdIntervention keeps the pending intervention off events until release is called.
+func (e *edit) holdIntervention() (release func()) {
+	held := e.intervention
+	e.intervention = ""
+	return func() { e.intervention = held }
+}
+
+// rework undoes what was decided at the steps that are to be done again.
+func (e *edit) rework(again func(step string) bool) {
+	defer e.holdIntervention()()
+	t := e.Task
+	for _, d := range t.Decisions {
+		if again(d.Step) {
+			e.supersede(d, Rework, nil)
+		}
+	}
+	t.Approvers = maps.Clone(t.Approvers)
+	maps.DeleteFunc(t.Approvers, func(step string, _ names) bool { return again(step) })
+}
+
+// rememberApprovers notes who approved in an entry, if a later step excludes them.
+func (e *edit) rememberApprovers(left *Entry) {
+	t := e.Task
+	if !slices.ContainsFunc(e.workflow().Steps, func(s *Step) bool { return s.ExcludePriorApprovers }) {
+		return
+	}
+	var approvers []string
+	for _, d := range t.Decisions {
+		if d.EntryID == left.ID && d.Verdict == Approve {
+			approvers = append(approvers, d.Decider, d.Holder())
+		}
+	}
+	if len(approvers) > 0 {
+		t.Approvers = with(t.Approvers, left.Step, sortedNames(approvers))
+	}
+}
+
+// with returns a copy of a map with one key set.
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	return extended(m, []V{value}, func(v V) (string, V) { return key, v })
+}
+
+func (e *edit) beginEntry(w *Workflow, step *Step, cause EntryCause, reason *string) {
+	t := e.Task
+	visit := w.Name + "/" + step.Name
+	t.Visits = with(t.Visits, visit, t.Visits[visit]+1)
+	entry := &Entry{
+		ID: t.newPartID(e.env.Now), WorkflowID: w.ID, Workflow: w.Name, Step: step.Name,
+		Sequence: t.Visits[visit], Revision: t.Revision, Cause: cause, Reason: reason, CreatedAt: e.env.Now,
+	}
+	for i, action := range step.OnEnter {
+		m := &Marker{EntryID: entry.ID, Position: i, Kind: action.Kind, State: Pending}
+		if action.Kind == ActionJob {
+			m.Name, m.Attempts = new(action.Job), max(action.Attempts, 1)
+		}
+		entry.Markers = append(entry.Markers, m)
+	}
+	entry.scheduleTimer(step)
+	t.Entry = entry
+	e.takeFacts()
+}
+
+// takeFacts fixes what the entry's conditions and expressions know of the author.
+func (e *edit) takeFacts() {
+	t, step := e.Task, e.step()
+	a := e.dir.ActorOrUnknown(cmp.Or(t.RequestedFor, t.Author))
+	author := AuthorFacts{ID: a.ID, Kind: a.Kind, Attributes: a.Attributes}
+	t.Entry.Conditions = evaluateConditions(step, Facts{Data: t.Data, Author: author})
+	if slices.ContainsFunc(step.OnEnter, func(a Action) bool { return a.Kind == ActionAssign }) {
+		t.Entry.Author = &author
+	}
+}
+
+func (e *edit) close(outcome Outcome, reason *string) {
+	e.Task.Outcome, e.Task.ClosedAt = outcome, new(e.env.Now)
+	e.emitTask(Event{Type: TaskWasClosed, Outcome: outcome, Reason: reason})
+}

@@ -1,0 +1,257 @@
+package approval
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Quorum is how far an entry is from each of its gates, and what stands in the way.
+type Quorum struct {
+	EntryID  string       `json:"entryId"`
+	Step     string       `json:"step"`
+	Status   QuorumStatus `json:"status"`
+	Gates    []GateState  `json:"gates"`
+	Blockers []Blocker    `json:"blockers"`
+}
+
+// QuorumStatus sums a quorum up.
+type QuorumStatus string
+
+// The statuses of a quorum.
+const (
+	NoGates QuorumStatus = "NO_GATES"
+	Waiting QuorumStatus = "WAITING"
+	Stuck   QuorumStatus = "STUCK"
+	Met     QuorumStatus = "MET"
+)
+
+// GateState is one gate, counted.
+type GateState struct {
+	To        string      `json:"to"`
+	Applies   bool        `json:"applies"`
+	Met       bool        `json:"met"`
+	Reachable bool        `json:"reachable"`
+	People    int         `json:"people"`
+	MinPeople int         `json:"minPeople"`
+	Rules     []RuleState `json:"rules"`
+}
+
+// RuleState is one rule, counted.
+type RuleState struct {
+	Role      string  `json:"role"`
+	Counts    Counted `json:"counts"`
+	Threshold string  `json:"threshold"`
+	Applies   bool    `json:"applies"`
+	Seated    int     `json:"seated"`
+	Have      int     `json:"have"`
+	Need      int     `json:"need"`
+	Met       bool    `json:"met"`
+}
+
+// supportive is true of what counts only while its holder can decide.
+// Objections count until they are superseded.
+func (c Counted) supportive() bool { return c == Approvals || c == Decisions }
+
+func (g *GateState) rulesMet() bool {
+	return !slices.ContainsFunc(g.Rules, func(r RuleState) bool { return r.Applies && !r.Met })
+}
+
+func (g *GateState) lacksOnlyPeople() bool { return g.Applies && !g.Met && g.rulesMet() }
+
+func (q *Quorum) equal(other *Quorum) bool {
+	return other != nil && q.EntryID == other.EntryID && q.Status == other.Status &&
+		slices.EqualFunc(q.Gates, other.Gates, func(a, b GateState) bool {
+			return a.Applies == b.Applies && a.Met == b.Met && a.Reachable == b.Reachable &&
+				a.People == b.People && a.MinPeople == b.MinPeople && slices.Equal(a.Rules, b.Rules)
+		}) &&
+		slices.EqualFunc(q.Blockers, other.Blockers, func(a, b Blocker) bool {
+			return a.Code == b.Code && a.Message == b.Message
+		})
+}
+
+// gateConditions is what a gate's conditions came to.
+type gateConditions struct {
+	Skipped      bool   `json:"skipped,omitempty"`      // The gate does not apply.
+	SkippedRules []int  `json:"skippedRules,omitempty"` // Nor do these of its rules.
+	Failure      string `json:"failure,omitempty"`      // Why it could not be told.
+}
+
+// evaluateConditions returns nil for a step without conditions.
+func evaluateConditions(step *Step, facts Facts) []gateConditions {
+	results := make([]gateConditions, len(step.Gates))
+	conditional := false
+	for i, gate := range step.Gates {
+		result := &results[i]
+		holds := func(condition Condition) bool {
+			if condition == nil {
+				return true
+			}
+			conditional = true
+			ok, err := condition(facts)
+			// A gate's own condition may be what guards those of its rules.
+			if err != nil && !result.Skipped {
+				result.Skipped = true
+				result.Failure = fmt.Sprintf("a condition of the gate to %q cannot be evaluated: %.500s", gate.To, err)
+			}
+			return ok && err == nil
+		}
+		if !holds(gate.If) {
+			result.Skipped = true
+		}
+		for j, rule := range gate.Rules {
+			if !holds(rule.If) {
+				result.SkippedRules = append(result.SkippedRules, j)
+			}
+		}
+	}
+	if !conditional {
+		return nil
+	}
+	return results
+}
+
+// tally is a slate with its decisions added up.
+type tally struct {
+	*slate
+	headcount
+	approvals []*Decision // Those that count.
+	given     int         // Decisions of every verdict that count.
+
+	objections, changeRequests int
+	// Of those, the ones that their holder can no longer take back by deciding again.
+	fixedObjections, fixedChangeRequests int
+}
+
+func (s *slate) tally() *tally {
+	t := &tally{slate: s, headcount: s.headcount()}
+	for _, d := range s.decisions {
+		if s.supports(d) {
+			t.given++
+			if d.Verdict == Approve {
+				t.approvals = append(t.approvals, d)
+			}
+		}
+		if !d.Verdict.objects() {
+			continue
+		}
+		fixed := 0
+		if !s.canDecide(d.Holder()) {
+			fixed = 1
+		}
+		t.objections++
+		t.fixedObjections += fixed
+		if d.Verdict == RequestChanges {
+			t.changeRequests++
+			t.fixedChangeRequests += fixed
+		}
+	}
+	return t
+}
+
+func (t *tally) have(counts Counted) int {
+	switch counts {
+	case Approvals:
+		return len(t.approvals)
+	case Rejections:
+		return t.objections
+	case ChangeRequests:
+		return t.changeRequests
+	}
+	return t.given
+}
+
+// need is never below 1, except for None: an empty slate passes nothing.
+func (t Threshold) need(seated int) int {
+	switch t {
+	case None:
+		return 0
+	case All:
+		return max(seated, 1)
+	case Majority:
+		return seated/2 + 1
+	}
+	return max(int(t), 1)
+}
+
+// count is one recount of a task's current entry.
+type count struct {
+	entry   *Entry
+	step    *Step
+	tallies []*tally
+	quorum  *Quorum
+	opens   *Gate // The gate that opens, or nil.
+}
+
+func (d *Directory) count(t *Task) *count {
+	c := &count{entry: t.Entry, step: d.WorkflowOf(t).Step(t.Entry.Step)}
+	for _, s := range d.slates(t) {
+		c.tallies = append(c.tallies, s.tally())
+	}
+	c.quorum = &Quorum{EntryID: c.entry.ID, Step: c.step.Name, Gates: make([]GateState, len(c.step.Gates)), Blockers: []Blocker{}}
+	mayOpen := c.entry.unfinished() == nil
+	for i := range c.step.Gates {
+		var conditions gateConditions
+		if c.entry.Conditions != nil {
+			conditions = c.entry.Conditions[i]
+		}
+		c.quorum.Gates[i] = c.countGate(&c.step.Gates[i], conditions)
+		if conditions.Failure != "" {
+			mayOpen = false
+		}
+		if mayOpen && c.quorum.Gates[i].Met {
+			c.opens, mayOpen = &c.step.Gates[i], false
+		}
+	}
+	c.conclude()
+	return c
+}
+
+func (c *count) tallyOf(role string) *tally {
+	return c.tallies[slices.IndexFunc(c.tallies, func(t *tally) bool { return t.role == role })]
+}
+
+func (c *count) countGate(gate *Gate, conditions gateConditions) GateState {
+	g := GateState{To: gate.To, Applies: !conditions.Skipped, MinPeople: gate.MinPeople, Rules: make([]RuleState, len(gate.Rules))}
+	for i, rule := range gate.Rules {
+		t := c.tallyOf(rule.Role)
+		r := RuleState{
+			Role: rule.Role, Counts: rule.Counts, Threshold: rule.Threshold.String(),
+			Applies: !slices.Contains(conditions.SkippedRules, i),
+			Seated:  t.seated, Have: t.have(rule.Counts), Need: rule.Threshold.need(t.seated),
+		}
+		r.Met = r.Have >= r.Need && (rule.Threshold != None || r.Have == 0)
+		g.Rules[i] = r
+	}
+
+	var deciders, holders []string
+	for _, t := range c.tallies {
+		asked := 0
+		for i, rule := range gate.Rules {
+			if rule.Role == t.role && rule.Counts == Approvals && g.Rules[i].Applies {
+				asked = max(asked, int(rule.Threshold), 1)
+			}
+		}
+		if asked == 0 {
+			continue
+		}
+		if gate.MinPeople == 0 {
+			g.MinPeople += asked
+		}
+		for _, d := range t.approvals {
+			deciders, holders = append(deciders, d.Decider), append(holders, d.Holder())
+		}
+	}
+	g.People = min(len(sortedNames(deciders)), len(sortedNames(holders)))
+	g.Met = g.Applies && g.rulesMet() && g.People >= g.MinPeople
+	g.Reachable = g.Met || g.Applies && len(c.rolesInTheWay(&g)) == 0
+	return g
+}
+
+// places lists the undecided places of every slate.
+func (c *count) places() []Place {
+	var places []Place
+	for _, t := range c.tallies {
+		places = append(places, t.places(c.quorum.awaits(t.role))...)
+	}
+	return places
+}

@@ -1,0 +1,201 @@
+package approval
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// Seat gives a holder a role at a step, for one task or for every task of a workflow version.
+type Seat struct {
+	ID         string     `json:"id"`
+	Workflow   string     `json:"workflow"`
+	Step       string     `json:"step"`
+	Role       string     `json:"role"`
+	Holder     string     `json:"holder"`
+	Required   bool       `json:"required"`
+	EveryStep  bool       `json:"everyStep"`
+	Position   int        `json:"position"`
+	Provenance Provenance `json:"provenance"`
+	CreatedAt  time.Time  `json:"createdAt"`
+}
+
+// Provenance says whether somebody chose a seat's holder.
+type Provenance string
+
+// The provenances.
+const (
+	Manual Provenance = "MANUAL"
+	Auto   Provenance = "AUTO"
+)
+
+// TaskID returns the id of the seat's task, or "" for a step seat.
+func (s *Seat) TaskID() string { return taskOf(s.ID) }
+
+func (s *Seat) onTask() bool { return s.TaskID() != "" }
+
+// besides reports whether two seats have one role at one step of one workflow.
+func (s *Seat) besides(other *Seat) bool {
+	return s.Role == other.Role && s.Step == other.Step && s.Workflow == other.Workflow
+}
+
+func (s *Seat) countsAt(workflow, step string) bool {
+	return s.Workflow == workflow && (s.Step == step || s.EveryStep)
+}
+
+func compareSeats(a, b *Seat) int {
+	return cmp.Or(cmp.Compare(a.Role, b.Role), cmp.Compare(a.Position, b.Position),
+		cmp.Compare(a.Holder, b.Holder), cmp.Compare(a.ID, b.ID))
+}
+
+func findSeat(seats []*Seat, match func(*Seat) bool) *Seat {
+	if i := slices.IndexFunc(seats, match); i >= 0 {
+		return seats[i]
+	}
+	return nil
+}
+
+func seatByID(seats []*Seat, id string) *Seat {
+	return findSeat(seats, func(s *Seat) bool { return s.ID == id })
+}
+
+// sameSeat returns the seat that has the step, role and holder of like, or nil.
+func sameSeat(seats []*Seat, like *Seat) *Seat {
+	return findSeat(seats, func(s *Seat) bool { return s.Holder == like.Holder && s.besides(like) })
+}
+
+func nextPosition(seats []*Seat, like *Seat) int {
+	next := 0
+	for _, s := range seats {
+		if s.besides(like) {
+			next = max(next, min(s.Position+1, maxPosition))
+		}
+	}
+	return next
+}
+
+// withSeat returns the list with the seat in place of its earlier self, or at the end.
+func withSeat(seats []*Seat, seat *Seat) []*Seat {
+	seats = slices.Clone(seats)
+	if i := slices.IndexFunc(seats, func(s *Seat) bool { return s.ID == seat.ID }); i >= 0 {
+		seats[i] = seat
+		return seats
+	}
+	return append(seats, seat)
+}
+
+// filter returns a new list of the elements that keep accepts.
+func filter[T any](list []T, keep func(T) bool) []T {
+	var kept []T
+	for _, element := range list {
+		if keep(element) {
+			kept = append(kept, element)
+		}
+	}
+	return kept
+}
+
+// seatOptions are the parts of a seat that a command may leave as they are.
+type seatOptions struct {
+	required, everyStep *bool
+	position            *int
+}
+
+func (o seatOptions) check() error {
+	if o.position != nil && (*o.position < 0 || *o.position > maxPosition) {
+		return Refuse(InvalidInput, "position is %d; give one from 0 to %d", *o.position, maxPosition)
+	}
+	return nil
+}
+
+// applyTo returns the seat with what is given. A role that never decides is
+// never required, and a task's watchers and collaborators count at every step.
+func (o seatOptions) applyTo(seat Seat) *Seat {
+	seat.Required = valueOr(o.required, seat.Required) && Decides(seat.Role)
+	seat.EveryStep = valueOr(o.everyStep, seat.EveryStep) ||
+		seat.onTask() && (seat.Role == RoleWatcher || seat.Role == RoleCollaborator)
+	seat.Position = valueOr(o.position, seat.Position)
+	return &seat
+}
+
+func valueOr[T any](given *T, fallback T) T {
+	if given == nil {
+		return fallback
+	}
+	return *given
+}
+
+// handOver returns the seat as it is once given to holder, or Conflict when the
+// holder has such a seat already.
+func handOver(seats []*Seat, seat Seat, holder string) (*Seat, error) {
+	seat.Holder, seat.Provenance = holder, Manual
+	if other := sameSeat(seats, &seat); other != nil && other.ID != seat.ID {
+		return nil, Refuse(Conflict, "%s has a seat as %s at %q already; remove this seat instead", holder, seat.Role, seat.Step)
+	}
+	return &seat, nil
+}
+
+// StepSeats lists the version's seats at one step, in list order.
+func (w *Workflow) StepSeats(step string) []*Seat {
+	return filter(w.Seats, func(s *Seat) bool { return s.Step == step })
+}
+
+// Seat returns the task seat with that id, or nil.
+func (t *Task) Seat(id string) *Seat { return seatByID(t.Seats, id) }
+
+// TaskSeats lists the task's own seats, in list order: those of its present
+// workflow, or with anyWorkflow all. A step narrows them to those that count there.
+func (t *Task) TaskSeats(step string, anyWorkflow bool) []*Seat {
+	seats := filter(t.Seats, func(s *Seat) bool {
+		return (anyWorkflow || s.Workflow == t.Entry.Workflow) && (step == "" || s.Step == step || s.EveryStep)
+	})
+	slices.SortFunc(seats, compareSeats)
+	return seats
+}
+
+// SeatsAt lists the seats in force for a task of this version at a step, one
+// per role and holder, in list order. A task seat beats a step seat; among task
+// seats, the one made at that step wins, then the newest.
+func (w *Workflow) SeatsAt(t *Task, step string) []*Seat {
+	seats := w.StepSeats(step)
+	if len(t.Seats) == 0 || w.Step(step) == nil {
+		return seats
+	}
+	type key struct{ role, holder string }
+	winners := make(map[key]*Seat, len(seats)+len(t.Seats))
+	for _, s := range seats {
+		winners[key{s.Role, s.Holder}] = s
+	}
+	for _, madeHere := range []bool{false, true} {
+		for _, s := range t.Seats {
+			if s.countsAt(w.Name, step) && (s.Step == step) == madeHere {
+				winners[key{s.Role, s.Holder}] = s
+			}
+		}
+	}
+	seats = seats[:0]
+	for _, s := range winners {
+		seats = append(seats, s)
+	}
+	slices.SortFunc(seats, compareSeats)
+	return seats
+}
+
+// RunnerAt returns who does the work for a task of this version at a step, or
+// "": the task's runner there, else the step's, else the task's newest anywhere.
+func (w *Workflow) RunnerAt(t *Task, step string) string {
+	at := w.Step(step)
+	if at == nil {
+		return ""
+	}
+	newest := ""
+	for _, s := range t.Seats {
+		if s.Role == RoleRunner && s.Workflow == w.Name {
+			if s.Step == step {
+				return s.Holder
+			}
+			newest = s.Holder
+		}
+	}
+	return cmp.Or(at.Runner, newest)
+}

@@ -1,0 +1,271 @@
+package approval
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// slate says whose decisions count in one role at one step. It answers without
+// expanding groups, so that a decision costs the same under a group of any size.
+type slate struct {
+	dir    *Directory
+	role   string
+	seats  []*Seat          // The strongest claim on an actor first.
+	direct map[string]*Seat // Of those, the ones that name an actor.
+	groups []*Seat          // And the rest.
+
+	contributors names // Dropped, unless the workflow allows self-approval.
+	prior        names // Dropped where the step excludes prior approvers.
+
+	decisions []*Decision // Active, in this role and in the current entry.
+}
+
+// headcount is how many actors are on a slate, and how many of them are active.
+type headcount struct{ seated, active int }
+
+// slateAt builds one role's slate at any step of the task's workflow version.
+func (d *Directory) slateAt(t *Task, step *Step, role string) *slate {
+	w := d.WorkflowOf(t)
+	return d.newSlate(t, w, step, w.SeatsAt(t, step.Name), role)
+}
+
+// slates builds the slate of each role that a gate of the current step names, by role.
+func (d *Directory) slates(t *Task) []*slate {
+	w := d.WorkflowOf(t)
+	step := w.Step(t.Entry.Step)
+	roles := step.gateRoles()
+	if len(roles) == 0 {
+		return nil
+	}
+	seats := w.SeatsAt(t, step.Name)
+	slates := make([]*slate, len(roles))
+	for i, role := range roles {
+		slates[i] = d.newSlate(t, w, step, seats, role)
+	}
+	return slates
+}
+
+func (d *Directory) newSlate(t *Task, w *Workflow, step *Step, seats []*Seat, role string) *slate {
+	s := &slate{dir: d, role: role, direct: map[string]*Seat{}}
+	s.seats = filter(seats, func(seat *Seat) bool { return seat.Role == role })
+	slices.SortStableFunc(s.seats, func(a, b *Seat) int { return cmp.Compare(claimRank(a), claimRank(b)) })
+	for _, seat := range s.seats {
+		if isGroup(seat.Holder) {
+			s.groups = append(s.groups, seat)
+		} else {
+			s.direct[seat.Holder] = seat
+		}
+	}
+	if !w.AllowSelfApproval {
+		s.contributors = t.Contributors
+	}
+	if step.ExcludePriorApprovers {
+		for _, earlier := range w.Steps[:w.stepIndex(step.Name)] {
+			s.prior = append(s.prior, t.Approvers[earlier.Name]...)
+		}
+		s.prior = sortedNames(s.prior)
+	}
+	if step.Name == t.Entry.Step {
+		s.decisions = filter(t.Decisions, func(d *Decision) bool { return d.Role == role && d.EntryID == t.Entry.ID })
+	}
+	return s
+}
+
+// claimRank orders seats that cover one actor: a task seat beats a step seat,
+// then a direct seat beats a group's.
+func claimRank(s *Seat) int {
+	rank := 0
+	if !s.onTask() {
+		rank += 2
+	}
+	if isGroup(s.Holder) {
+		rank++
+	}
+	return rank
+}
+
+func (s *slate) groupSeat(actor string) *Seat {
+	return findSeat(s.groups, func(seat *Seat) bool { return s.dir.covers(seat.Holder, actor) })
+}
+
+// winningSeat returns the strongest of the seats that cover an actor, or nil.
+func (s *slate) winningSeat(actor string) *Seat {
+	direct, group := s.direct[actor], s.groupSeat(actor)
+	if direct == nil || group != nil && claimRank(group) < claimRank(direct) {
+		return group
+	}
+	return direct
+}
+
+func (s *slate) dropped(actor string) bool { return s.contributors.has(actor) || s.prior.has(actor) }
+
+// seatOf returns the seat that puts an actor on the slate, or nil when they are not on it.
+func (s *slate) seatOf(actor string) *Seat {
+	if seat := s.winningSeat(actor); seat != nil && seat.Required && !s.dropped(actor) {
+		return seat
+	}
+	return nil
+}
+
+// canDecide reports whether an actor is on the slate and active.
+func (s *slate) canDecide(actor string) bool { return s.seatOf(actor) != nil && s.dir.active(actor) }
+
+// obstacle says why an actor is not eligible, or "" when they are. An eligible
+// actor need not have a seat.
+func (s *slate) obstacle(actor string) string {
+	seat := s.winningSeat(actor)
+	switch {
+	case s.contributors.has(actor):
+		return "is a contributor to this task"
+	case s.prior.has(actor):
+		return "is a prior approver, from an earlier step"
+	case seat != nil && !seat.Required:
+		return "is excused: their seat as " + s.role + " is not required"
+	case !s.dir.active(actor):
+		return "is not active"
+	}
+	return ""
+}
+
+// supports reports whether a decision counts as an approval or as a decision given.
+func (s *slate) supports(d *Decision) bool {
+	return s.canDecide(d.Holder()) && !s.dropped(d.Decider)
+}
+
+// decisionFor returns the active decision in a holder's place, or nil.
+func (s *slate) decisionFor(holder string) *Decision {
+	return findDecision(s.decisions, func(d *Decision) bool { return d.Holder() == holder })
+}
+
+// decisionBy returns the active decision that an actor made, in whoever's place, or nil.
+func (s *slate) decisionBy(decider string) *Decision {
+	return findDecision(s.decisions, func(d *Decision) bool { return d.Decider == decider })
+}
+
+func findDecision(decisions []*Decision, match func(*Decision) bool) *Decision {
+	if i := slices.IndexFunc(decisions, match); i >= 0 {
+		return decisions[i]
+	}
+	return nil
+}
+
+// filled returns the holders whose place has a decision that stands. One by a
+// delegate who has since been dropped leaves the place to be filled again.
+func (s *slate) filled() names {
+	var holders []string
+	for _, d := range s.decisions {
+		if d.Verdict.objects() || !s.dropped(d.Decider) {
+			holders = append(holders, d.Holder())
+		}
+	}
+	return sortedNames(holders)
+}
+
+// headcount takes what the group seats alone would give, which the directory
+// remembers, and corrects it for the few actors that the task singles out.
+func (s *slate) headcount() headcount {
+	count := s.groupHeadcount()
+	correct := func(actor string) {
+		by := 0
+		if s.seatOf(actor) != nil {
+			by++
+		}
+		if seat := s.groupSeat(actor); seat != nil && seat.Required {
+			by--
+		}
+		count.add(by, s.dir.active(actor))
+	}
+	for actor := range s.direct {
+		correct(actor)
+	}
+	for _, actor := range sortedNames(slices.Concat(s.contributors, s.prior)) {
+		if s.direct[actor] == nil {
+			correct(actor)
+		}
+	}
+	return count
+}
+
+func (h *headcount) add(n int, active bool) {
+	h.seated += n
+	if active {
+		h.active += n
+	}
+}
+
+func (s *slate) groupHeadcount() headcount {
+	if len(s.groups) == 0 {
+		return headcount{}
+	}
+	var key strings.Builder
+	for _, seat := range s.groups {
+		if !seat.Required {
+			key.WriteByte('!')
+		}
+		key.WriteString(seat.Holder + " ")
+	}
+	if known, ok := s.dir.headcounts.Load(key.String()); ok {
+		return known.(headcount)
+	}
+	var count headcount
+	seen := map[string]bool{}
+	for _, seat := range s.groups {
+		for _, actor := range s.dir.Members(seat.Holder) {
+			if !seen[actor] && seat.Required {
+				count.add(1, s.dir.active(actor))
+			}
+			seen[actor] = true
+		}
+	}
+	s.dir.headcounts.Store(key.String(), count)
+	return count
+}
+
+// first lists, by id, up to limit of the actors on the slate that keep accepts.
+func (s *slate) first(limit int, keep func(actor string) bool) []string {
+	var actors []string
+	for _, seat := range s.seats {
+		if !seat.Required {
+			continue
+		}
+		taken := 0
+		for _, actor := range s.dir.Members(seat.Holder) {
+			if taken == limit {
+				break
+			}
+			if s.seatOf(actor) != nil && keep(actor) {
+				actors = append(actors, actor)
+				taken++
+			}
+		}
+	}
+	actors = sortedNames(actors)
+	return actors[:min(limit, len(actors))]
+}
+
+// Voter is one actor in one role on the slate.
+type Voter struct {
+	Actor    *Actor
+	Role     string
+	Seat     *Seat
+	Decision *Decision // Nil while undecided.
+}
+
+// WorkflowOf returns the workflow version that a task is in.
+func (d *Directory) WorkflowOf(t *Task) *Workflow { return d.workflows[t.Entry.WorkflowID] }
+
+// Slate lists up to limit of those whose decisions count at the task's step, by
+// role and then actor. An empty role means every role.
+func (d *Directory) Slate(t *Task, role string, limit int) []*Voter {
+	voters := []*Voter{}
+	for _, s := range d.slates(t) {
+		if role != "" && role != s.role {
+			continue
+		}
+		for _, actor := range s.first(limit-len(voters), func(string) bool { return true }) {
+			voters = append(voters, &Voter{d.ActorOrUnknown(actor), s.role, s.seatOf(actor), s.decisionFor(actor)})
+		}
+	}
+	return voters
+}

@@ -1,0 +1,122 @@
+package approval
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Task is a task's current state: all that the rules need, and none of its
+// history, so that a command costs the same however long that is.
+//
+// The JSON form is the stored form. What it leaves out is stored beside it.
+type Task struct {
+	ID      string `json:"id"`
+	Content `json:"-"`
+
+	Ref            *string `json:"ref,omitempty"`
+	Revision       int     `json:"revision"`
+	Author         string  `json:"author"`
+	RequestedFor   string  `json:"requestedFor,omitempty"`
+	IdempotencyKey string  `json:"idempotencyKey,omitempty"`
+	Fingerprint    string  `json:"fingerprint,omitempty"` // Of the input that was sent with the key.
+
+	Entry      *Entry  `json:"entry"` // The latest; it names the workflow and step.
+	Outcome    Outcome `json:"outcome,omitempty"`
+	Overridden bool    `json:"overridden,omitempty"`
+
+	Seats     []*Seat     `json:"seats,omitempty"`     // Task seats of every workflow, oldest first.
+	Decisions []*Decision `json:"-"`                   // The active ones, oldest first.
+	Lingering []*Entry    `json:"lingering,omitempty"` // Ended entries with a job still in progress.
+	Places    []Place     `json:"places,omitempty"`    // As of the last recount.
+
+	Contributors names            `json:"contributors"`
+	Deciders     names            `json:"deciders,omitempty"`    // Everyone who ever decided.
+	Interveners  names            `json:"interveners,omitempty"` // Everyone who used a manager's rights.
+	Approvers    map[string]names `json:"approvers,omitempty"`   // By step, as the task last left it.
+	Visits       map[string]int   `json:"visits"`                // By "workflow/step".
+	Parts        int              `json:"parts"`                 // How many entries, seats and decisions it has had.
+
+	Cursor int64  `json:"cursor"` // Of its latest event.
+	Hash   string `json:"hash"`   // Likewise.
+
+	CreatedAt time.Time  `json:"createdAt"`
+	UpdatedAt time.Time  `json:"updatedAt"`
+	ClosedAt  *time.Time `json:"closedAt,omitempty"`
+
+	// countedUnder is one more than the directory version of the last recount;
+	// 0 for a task just read from storage.
+	countedUnder int64
+}
+
+// Content is what is being approved.
+type Content struct {
+	Title string          `json:"title"`
+	Body  string          `json:"body"`
+	Data  json.RawMessage `json:"data"`
+}
+
+// Open reports whether the task has no outcome yet.
+func (t *Task) Open() bool { return t.Outcome == "" }
+
+// LiveEntry returns the entry with that id if it is part of the current state, or nil.
+func (t *Task) LiveEntry(id string) *Entry {
+	if t.Entry.ID == id {
+		return t.Entry
+	}
+	if i := slices.IndexFunc(t.Lingering, func(e *Entry) bool { return e.ID == id }); i >= 0 {
+		return t.Lingering[i]
+	}
+	return nil
+}
+
+// DueAt is when the next timer fires or lease lapses. It is zero when none will.
+func (t *Task) DueAt() time.Time {
+	due := t.Entry.leaseEnd()
+	if t.Entry.NextTimerAt != nil {
+		due = earlier(due, *t.Entry.NextTimerAt)
+	}
+	for _, e := range t.Lingering {
+		due = earlier(due, e.leaseEnd())
+	}
+	return due
+}
+
+// ReadyJob returns the job that can be claimed now, or nil. Actions run in
+// order, so there is at most one.
+func (t *Task) ReadyJob() *Marker {
+	if m := t.Entry.unfinished(); m != nil && m.State == Ready {
+		return m
+	}
+	return nil
+}
+
+// IsAuthor reports whether the actor created the task or had it requested for them.
+func (t *Task) IsAuthor(actor string) bool { return actor == t.Author || actor == t.RequestedFor }
+
+// newPartID names an entry, seat or decision: TASK.NUMBER.STAMP. The first two
+// find it with no index of its own. The stamp keeps an id from meaning something
+// else after a database is restored from a backup.
+func (t *Task) newPartID(now time.Time) string {
+	t.Parts++
+	return t.ID + "." + strconv.Itoa(t.Parts) + "." + strconv.FormatInt(now.UnixMicro(), 36)
+}
+
+// SplitID takes apart the id of an entry, task seat or decision. Numbers rise
+// in the order of making. An id of another shape gives "" and 0.
+func SplitID(id string) (taskID string, number int) {
+	taskID, rest, _ := strings.Cut(id, ".")
+	digits, _, stamped := strings.Cut(rest, ".")
+	n, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil || !stamped || n < 1 {
+		return "", 0
+	}
+	return taskID, int(n)
+}
+
+func taskOf(id string) string {
+	taskID, _ := SplitID(id)
+	return taskID
+}

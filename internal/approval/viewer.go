@@ -1,0 +1,165 @@
+package approval
+
+import (
+	"slices"
+	"time"
+)
+
+// Scope is a part of an actor's rights. Every token may read.
+type Scope string
+
+// The scopes.
+const (
+	ScopeRequest Scope = "REQUEST"
+	ScopeDecide  Scope = "DECIDE"
+	ScopeWork    Scope = "WORK"
+	ScopeManage  Scope = "MANAGE"
+)
+
+// Token is what a secret stands for. One that is not stored, such as the
+// operator's admin token or an identity provider's, has no ID.
+type Token struct {
+	ID        string     `json:"id"`
+	Actor     string     `json:"actor"`
+	Label     string     `json:"label"`
+	Scopes    []Scope    `json:"scopes"` // Nil for all of the actor's rights; empty to read only.
+	ActAs     bool       `json:"actAs"`
+	CreatedAt time.Time  `json:"createdAt"`
+	ExpiresAt *time.Time `json:"expiresAt"`
+}
+
+// Credential is what a request presents.
+type Credential struct {
+	Token *Token
+	ActAs string // The normalized id of the actor to act as, or empty.
+}
+
+// Viewer is an actor with the rights that a credential gives, at one moment.
+type Viewer struct {
+	Actor *Actor
+	Via   string // The service that acts in the actor's name, or empty.
+
+	token *Token
+	dir   *Directory
+	now   time.Time
+}
+
+// Viewer returns who a credential acts as. Whether it still may is for Check to say.
+func (d *Directory) Viewer(c Credential, now time.Time) *Viewer {
+	v := &Viewer{Actor: d.ActorOrUnknown(c.Token.Actor), token: c.Token, dir: d, now: now}
+	if c.ActAs != "" {
+		v.Actor, v.Via = d.ActorOrUnknown(c.ActAs), c.Token.Actor
+	}
+	return v
+}
+
+// Check refuses a credential that is no longer good with Unauthenticated, and
+// one that may not act for another with Forbidden.
+func (v *Viewer) Check() error {
+	switch t := v.token; {
+	case v.dir.revoked[t.ID]:
+		return Refuse(Unauthenticated, "this token was revoked; sign in with another")
+	case t.ExpiresAt != nil && !v.now.Before(*t.ExpiresAt):
+		return Refuse(Unauthenticated, "this token has expired; sign in with a new one")
+	case !v.dir.active(t.Actor):
+		return Refuse(Unauthenticated, "actor %q is not active; ask an admin", t.Actor)
+	case v.Via != "" && !t.ActAs:
+		return Refuse(Forbidden, "this token may not act as another actor; drop Quorate-Act-As, or ask an admin for an actAs token")
+	case !v.Actor.Active:
+		return Refuse(Unauthenticated, "cannot act as %.200q, who is unknown or not active", v.Actor.ID)
+	}
+	return nil
+}
+
+// Directory returns the directory that the viewer's rights come from.
+func (v *Viewer) Directory() *Directory { return v.dir }
+
+// IsAdmin reports whether the viewer reads, and within the token's scopes acts, as an admin.
+func (v *Viewer) IsAdmin() bool { return v.Actor.Admin && v.Via == "" }
+
+// SeesAll reports whether the viewer may read every task and every event.
+func (v *Viewer) SeesAll() bool { return v.IsAdmin() || v.Actor.Auditor }
+
+// ListsPrivateDirectory reports whether the viewer may list actors and groups
+// on a server that keeps them from ordinary actors.
+func (v *Viewer) ListsPrivateDirectory() bool { return v.SeesAll() || v.isBackend() }
+
+// SeesDetailsOf reports whether the viewer may read an actor's mail address, attributes and delegations.
+func (v *Viewer) SeesDetailsOf(actor string) bool { return v.IsAdmin() || v.Actor.ID == actor }
+
+// SeesTokensOf reports whether the viewer may list an actor's tokens.
+func (v *Viewer) SeesTokensOf(actor string) bool { return v.Via == "" && v.SeesDetailsOf(actor) }
+
+// RequireAdmin refuses with Forbidden unless the viewer may make an admin's
+// changes. what completes "only admins may …".
+func (v *Viewer) RequireAdmin(what string) error {
+	if !v.IsAdmin() {
+		return Refuse(Forbidden, "only admins may %s; ask one", what)
+	}
+	return v.requireUnscoped(what)
+}
+
+// RequireScope refuses with Forbidden unless the token has the scope.
+func (v *Viewer) RequireScope(scope Scope) error {
+	if !v.hasScope(scope) {
+		return Refuse(Forbidden, "this token lacks the %s scope; use one that has it", scope)
+	}
+	return nil
+}
+
+func (v *Viewer) requireUnscoped(what string) error {
+	if v.token.Scopes != nil {
+		return Refuse(Forbidden, "a token with scopes may not %s; use one without", what)
+	}
+	return nil
+}
+
+func (v *Viewer) hasScope(scope Scope) bool {
+	return v.token.Scopes == nil || slices.Contains(v.token.Scopes, scope)
+}
+
+// isBackend reports whether this is an actAs token speaking for itself.
+func (v *Viewer) isBackend() bool { return v.token.ActAs && v.Via == "" }
+
+// among reports whether one of the holders covers the viewer. Admins are among all.
+func (v *Viewer) among(holders []string) bool {
+	return v.IsAdmin() || v.dir.anyCovers(holders, v.Actor.ID)
+}
+
+// Delegations lists those under which the viewer is the delegate now.
+func (v *Viewer) Delegations() []*Delegation {
+	var current []*Delegation
+	for _, g := range v.dir.byDelegate()[v.Actor.ID] {
+		if !v.now.Before(g.From) && v.now.Before(g.Until) && v.dir.active(g.Holder) {
+			current = append(current, g)
+		}
+	}
+	return current
+}
+
+// NextChange is the next moment at which time alone alters the viewer's rights:
+// the token expires, or a delegation begins or ends. It is zero when none is to come.
+func (v *Viewer) NextChange() time.Time {
+	var next time.Time
+	consider := func(at time.Time) {
+		if at.After(v.now) {
+			next = earlier(next, at)
+		}
+	}
+	if v.token.ExpiresAt != nil {
+		consider(*v.token.ExpiresAt)
+	}
+	for _, g := range v.dir.byDelegate()[v.Actor.ID] {
+		consider(g.From)
+		consider(g.Until)
+	}
+	return next
+}
+
+// earlier returns the earlier of two times, of which a zero one is never.
+func earlier(a, b time.Time) time.Time {
+	if a.IsZero() || !b.IsZero() && b.Before(a) {
+		return b
+	}
+	return a
+}

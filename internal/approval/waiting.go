@@ -1,0 +1,98 @@
+package approval
+
+import (
+	"slices"
+	"strings"
+)
+
+// Place says that the actors whom Holder covers have yet to decide in Role,
+// unless one of the holders in Except covers them too.
+//
+// Places let a database find an actor's inbox without storing expanded groups.
+type Place struct {
+	Role    string `json:"role"`
+	Holder  string `json:"holder"`
+	Awaited bool   `json:"awaited,omitempty"` // False once the role has given enough.
+	Except  string `json:"except,omitempty"`  // Separated by spaces.
+}
+
+// places lists the slate's undecided places. Each excepts the excusing seats
+// that would beat its own, and those whom the task itself rules out.
+func (s *slate) places(awaited bool) []Place {
+	var places []Place
+	ruledOut := sortedNames(slices.Concat(s.contributors, s.prior, s.filled()))
+	var excusedActors, excusedGroups []string
+	for _, seat := range s.seats {
+		switch group := isGroup(seat.Holder); {
+		case !seat.Required && group:
+			excusedGroups = append(excusedGroups, seat.Holder)
+		case !seat.Required:
+			excusedActors = append(excusedActors, seat.Holder)
+		case group:
+			except := slices.Concat(ruledOut, excusedActors, excusedGroups)
+			places = append(places, Place{s.role, seat.Holder, awaited, strings.Join(except, " ")})
+		case !ruledOut.has(seat.Holder):
+			places = append(places, Place{s.role, seat.Holder, awaited, strings.Join(excusedGroups, " ")})
+		}
+	}
+	return places
+}
+
+// awaits reports whether an applying rule of an applying gate names the role,
+// and the role has not yet given enough.
+func (q *Quorum) awaits(role string) bool {
+	named, asked := false, false
+	for _, g := range q.Gates {
+		for _, r := range g.Rules {
+			if !g.Applies || !r.Applies || r.Role != role {
+				continue
+			}
+			named = true
+			if r.Counts.supportive() {
+				asked = true
+				if !r.Met || g.lacksOnlyPeople() {
+					return true
+				}
+			}
+		}
+	}
+	return named && !asked
+}
+
+// awaitedSlates lists the slates of the roles that an open task waits on.
+func (d *Directory) awaitedSlates(t *Task) []*slate {
+	if !t.Open() {
+		return nil
+	}
+	return filter(d.slates(t), func(s *slate) bool { return t.Entry.Quorum.awaits(s.role) })
+}
+
+// WaitingOn lists, by id, up to limit of the actors whose decision is still asked for.
+func (d *Directory) WaitingOn(t *Task, limit int) []string {
+	var actors []string
+	for _, s := range d.awaitedSlates(t) {
+		filled := s.filled()
+		actors = append(actors, s.first(limit, func(actor string) bool { return d.active(actor) && !filled.has(actor) })...)
+	}
+	actors = sortedNames(actors)
+	return actors[:min(limit, len(actors))]
+}
+
+// WaitsOn reports whether the actor's own decision is still asked for.
+func (d *Directory) WaitsOn(t *Task, actor string) bool {
+	return slices.ContainsFunc(d.awaitedSlates(t), func(s *slate) bool {
+		return s.canDecide(actor) && !s.filled().has(actor)
+	})
+}
+
+// InInbox reports whether the task waits on the viewer, or on someone for whom
+// they can stand in now.
+func (v *Viewer) InInbox(t *Task) bool {
+	for _, s := range v.dir.awaitedSlates(t) {
+		filled := s.filled()
+		if slices.ContainsFunc(v.ballots(t, s), func(b ballot) bool { return b.conflict == nil && !filled.has(b.holder) }) {
+			return true
+		}
+	}
+	return false
+}
