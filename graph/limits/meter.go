@@ -1,0 +1,84 @@
+package limits
+
+import (
+	"context"
+	"encoding/json"
+	"sync/atomic"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+)
+
+const (
+	maxResponseBytes = 64 << 20
+	bytesPerField    = 128
+	meterStep        = 64 << 10
+)
+
+// Meter bounds a response while it is being built. It catches what page sizes
+// do not show: long texts under many aliases, and lists without pages nested
+// in each other.
+type Meter struct {
+	hold     *Hold
+	mutation bool
+	bytes    atomic.Int64
+	refusal  atomic.Pointer[error]
+}
+
+// NewMeter starts to meter the fields of an operation, and charges them to hold.
+func NewMeter(operation *graphql.OperationContext, hold *Hold) *Meter {
+	m := &Meter{hold: hold, mutation: operation.Operation.Operation == ast.Mutation}
+	resolve := operation.ResolverMiddleware
+	operation.ResolverMiddleware = func(ctx context.Context, next graphql.Resolver) (any, error) {
+		if m.refusal.Load() != nil {
+			return graphql.Null, nil // An error for each field left would itself be unbounded.
+		}
+		value, err := resolve(ctx, next)
+		m.add(bytesPerField + textBytes(value))
+		return value, err
+	}
+	return m
+}
+
+// Finish ends one response. After an error, that response is incomplete and must not be sent.
+func (m *Meter) Finish() error {
+	m.bytes.Store(0)
+	if refusal := m.refusal.Load(); refusal != nil {
+		return *refusal
+	}
+	return nil
+}
+
+func (m *Meter) add(n int) {
+	total := m.bytes.Add(int64(n))
+	steps := total/meterStep - (total-int64(n))/meterStep
+	if steps == 0 {
+		return
+	}
+	// The buffer that a response is written to doubles as it grows.
+	err := m.hold.Grow(2 * int(steps) * meterStep)
+	switch {
+	case m.mutation && (err != nil || total > maxResponseBytes):
+		// UNAVAILABLE would promise that nothing happened.
+		err = exceeded("the reply is too large to send (the limit is 64 MiB, and less under load); changes made so far stand, so read before retrying")
+	case total > maxResponseBytes:
+		err = exceeded("a response may be at most 64 MiB, counting %d bytes for each field; ask for fewer fields or smaller pages", bytesPerField)
+	case err == nil:
+		return
+	}
+	m.refusal.CompareAndSwap(nil, &err)
+}
+
+func textBytes(value any) int {
+	switch value := value.(type) {
+	case string:
+		return len(value)
+	case *string:
+		if value != nil {
+			return len(*value)
+		}
+	case json.RawMessage:
+		return len(value)
+	}
+	return 0
+}

@@ -1,0 +1,192 @@
+// Package transport serves a GraphQL schema over HTTP (GraphQL over HTTP, and
+// graphql-sse with distinct connections) and over websockets (the
+// graphql-transport-ws protocol and the older graphql-ws).
+//
+// It runs operations with gqlgen's executor but speaks the protocols itself.
+// gqlgen's websocket transport keeps the HTTP server's goroutine and buffers
+// for each socket, follows `error` with `complete`, and decides close codes
+// where an adapter cannot reach them; its HTTP transports validate a query
+// before anything can bound the cost of doing so.
+package transport
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/gorilla/websocket"
+
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// Config connects a Handler to the application. Only Authenticate is required.
+// Hooks refuse with an *approval.Refusal; any other error goes to PresentError.
+type Config struct {
+	// Authenticate returns a context, derived from ctx, that names the caller.
+	// It gets the whole Authorization value ("Bearer …"), which may be empty,
+	// and the Quorate-Act-As value. It runs at a websocket's connection_init,
+	// and before every operation but pure introspection, on every transport.
+	Authenticate func(ctx context.Context, authorization, actAs string) (context.Context, error)
+
+	// Watch is called with Authenticate's context for each websocket and SSE
+	// stream. Until stop is called, the application may call end, from any
+	// goroutine, when the caller has lost its right. end never blocks and never
+	// calls stop. A websocket closes with 4403; an SSE stream sends the error.
+	Watch func(ctx context.Context, end func(error)) (stop func())
+
+	// Admit runs after Authenticate and before each operation, and returns the
+	// operation's context. A *limits.RateError is answered with status 429.
+	Admit func(ctx context.Context, operation *graphql.OperationContext) (context.Context, error)
+
+	// Extensions are added to gqlgen's executor in order. Interceptors see the
+	// context from Admit; parameter and context mutators run before Authenticate.
+	Extensions []graphql.HandlerExtension
+
+	// PresentError and Recover replace gqlgen's defaults.
+	PresentError graphql.ErrorPresenterFunc
+	Recover      graphql.RecoverFunc
+
+	// AllowedOrigins lists the other origins whose pages may call the API, such
+	// as "https://app.example.com", or "*" for all.
+	AllowedOrigins []string
+}
+
+// bounds are the handler's time and size limits. Tests shrink them.
+type bounds struct {
+	init    time.Duration // To send connection_init.
+	stall   time.Duration // To read something, or to finish sending a request.
+	linger  time.Duration // To take the last bytes of a stream that is closing.
+	streams int           // Websockets, subscriptions on them and SSE streams, each about 16 KiB.
+	memory  int           // Bytes for requests in flight.
+}
+
+var defaultBounds = bounds{
+	init:    10 * time.Second,
+	stall:   30 * time.Second,
+	linger:  2 * time.Second,
+	streams: 30_000,
+	memory:  192 << 20,
+}
+
+// heartbeat is how often an idle stream shows that it is alive.
+func (b bounds) heartbeat() time.Duration { return b.stall / 3 }
+
+var errShuttingDown = approval.Refuse(approval.Unavailable, "the server is shutting down and did nothing; retry")
+
+// Handler is the http.Handler of the GraphQL endpoint. Middleware around it must
+// let http.ResponseController reach the connection, by an Unwrap method. The
+// server must set no ReadTimeout or WriteTimeout: the Handler sets its own deadlines.
+type Handler struct {
+	config    Config
+	bounds    bounds
+	executor  *executor.Executor
+	documents *documents
+	memory    *limits.Memory
+	origins   origins
+	upgrader  websocket.Upgrader
+
+	// closing is cancelled when Shutdown begins.
+	closing      context.Context
+	startClosing context.CancelFunc
+
+	mu      sync.Mutex // Orders changes to streams against startClosing.
+	streams int
+	open    sync.WaitGroup // Counts the same streams.
+}
+
+// New returns a Handler that serves the schema.
+func New(schema graphql.ExecutableSchema, config Config) *Handler {
+	return newHandler(schema, config, defaultBounds)
+}
+
+func newHandler(schema graphql.ExecutableSchema, config Config, bounds bounds) *Handler {
+	if config.PresentError == nil {
+		config.PresentError = graphql.DefaultErrorPresenter
+	}
+	if config.Recover == nil {
+		config.Recover = graphql.DefaultRecover
+	}
+	if config.Watch == nil {
+		config.Watch = func(context.Context, func(error)) func() { return func() {} }
+	}
+	h := &Handler{
+		config:    config,
+		bounds:    bounds,
+		executor:  executor.New(schema),
+		documents: newDocuments(schema.Schema()),
+		memory:    limits.NewMemory(bounds.memory),
+		origins:   newOrigins(config.AllowedOrigins),
+	}
+	h.closing, h.startClosing = context.WithCancel(context.Background())
+	h.upgrader = newUpgrader(h.origins)
+	h.executor.SetQueryCache(preparedDocument{})
+	h.executor.SetErrorPresenter(config.PresentError)
+	h.executor.SetRecoverFunc(config.Recover)
+	for _, extension := range config.Extensions {
+		h.executor.Use(extension)
+	}
+	return h
+}
+
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	switch {
+	case r.Method == http.MethodOptions:
+		h.origins.preflight(w, r)
+	case r.Method == http.MethodGet && websocket.IsWebSocketUpgrade(r):
+		h.serveWebsocket(w, r)
+	default:
+		h.origins.share(w, r)
+		h.serveRequest(w, r)
+	}
+}
+
+// Shutdown refuses new operations and ends every stream in a way that tells its
+// client to reconnect and resume. Mutations running on a websocket are answered
+// first. It returns when all streams are closed, or with ctx's error.
+//
+// Call it before http.Server.Shutdown, which would wait for SSE streams, and
+// before closing the channels that subscriptions read, which would tell clients
+// that their streams are complete. Plain HTTP requests are left to finish.
+func (h *Handler) Shutdown(ctx context.Context) error {
+	h.mu.Lock()
+	h.startClosing()
+	h.mu.Unlock()
+
+	closed := make(chan struct{})
+	go func() {
+		h.open.Wait()
+		close(closed)
+	}()
+	select {
+	case <-closed:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// openStream counts a stream until closeStream, or refuses it.
+func (h *Handler) openStream() error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closing.Err() != nil {
+		return errShuttingDown
+	}
+	if h.streams >= h.bounds.streams {
+		return limits.ErrOverloaded
+	}
+	h.streams++
+	h.open.Add(1)
+	return nil
+}
+
+func (h *Handler) closeStream() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.streams--
+	h.open.Done()
+}

@@ -1,0 +1,214 @@
+package transport
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// writeChunk is how much a client must read to show that it has not stalled.
+const writeChunk = 32 << 10
+
+// An exchange is one HTTP request and its reply.
+type exchange struct {
+	*Handler
+	w       http.ResponseWriter
+	r       *http.Request
+	accepts accepted
+	hold    *limits.Hold
+}
+
+func (h *Handler) serveRequest(w http.ResponseWriter, r *http.Request) {
+	x := exchange{Handler: h, w: w, r: r, accepts: parseAccept(r.Header.Get("Accept")), hold: h.memory.Hold()}
+	defer x.hold.Release()
+	if err := x.serve(); err != nil {
+		x.refuse(err)
+	}
+}
+
+func credentialsOf(r *http.Request) credentials {
+	return credentials{r.Header.Get("Authorization"), r.Header.Get("Quorate-Act-As")}
+}
+
+// serve replies, or returns an error having written nothing.
+func (x *exchange) serve() (err error) {
+	ctx := x.r.Context()
+	defer x.recoverInto(ctx, &err)
+
+	params, err := x.readParams()
+	if err != nil {
+		return err
+	}
+	op, err := x.prepare(ctx, params, x.hold)
+	if err != nil {
+		return err
+	}
+	if op.is(ast.Mutation) && x.r.Method == http.MethodGet {
+		x.w.Header().Set("Allow", http.MethodPost)
+		return refuseRequest(http.StatusMethodNotAllowed, "send mutations with POST")
+	}
+	if ctx, err = op.admit(ctx, credentialsOf(x.r)); err != nil {
+		return err
+	}
+	if op.is(ast.Subscription) {
+		if !x.accepts.stream {
+			return refuseRequest(http.StatusNotAcceptable, "a subscription needs a websocket, or the header Accept: %s", streamType)
+		}
+		return x.serveEvents(ctx, op)
+	}
+
+	op.start(ctx)
+	response, err := op.next()
+	if err != nil {
+		return err
+	}
+	if response == nil {
+		return approval.Refuse(approval.Unavailable, "the request was cancelled before it ran; retry")
+	}
+	status := http.StatusOK
+	if hasCode(response.Errors, approval.Unauthenticated) {
+		status = http.StatusUnauthorized
+	}
+	x.reply(status, response)
+	return nil
+}
+
+func (x *exchange) readParams() (*graphql.RawParams, error) {
+	params := &graphql.RawParams{Headers: x.r.Header}
+	switch {
+	case x.r.Method != http.MethodGet && x.r.Method != http.MethodPost:
+		x.w.Header().Set("Allow", allowedMethods)
+		return nil, refuseRequest(http.StatusMethodNotAllowed, "use POST, or GET for a query")
+	case x.accepts == accepted{}:
+		return nil, refuseRequest(http.StatusNotAcceptable, "accept %s, %s or %s", responseType, jsonType, streamType)
+	case x.r.ContentLength > limits.MaxRequestBytes || len(x.r.URL.RawQuery) > limits.MaxRequestBytes:
+		return nil, limits.ErrTooLarge
+	case x.r.Method == http.MethodGet:
+		return params, x.readQueryString(params)
+	case !isJSON(x.r.Header.Get("Content-Type")):
+		return nil, refuseRequest(http.StatusUnsupportedMediaType, "send the request as UTF-8 with the header Content-Type: %s", jsonType)
+	}
+	return params, x.readBody(params)
+}
+
+func (x *exchange) readBody(params *graphql.RawParams) error {
+	// A writer without deadlines, such as a test's recorder, cannot stall either.
+	control := http.NewResponseController(x.w)
+	_ = control.SetReadDeadline(time.Now().Add(x.bounds.stall))
+	body, err := x.hold.ReadAll(x.r.Body)
+	if approval.CodeOf(err) == approval.Internal {
+		return malformed("the request's body did not arrive whole; send it again")
+	} else if err != nil {
+		return err
+	}
+	_ = control.SetReadDeadline(time.Time{})
+	return decode(body, params, x.hold)
+}
+
+func (x *exchange) readQueryString(params *graphql.RawParams) error {
+	if err := x.hold.Grow(2 * len(x.r.URL.RawQuery)); err != nil {
+		return err
+	}
+	values, err := url.ParseQuery(x.r.URL.RawQuery)
+	if err != nil {
+		return malformed("the query string is malformed: %v", err)
+	}
+	params.Query, params.OperationName = values.Get("query"), values.Get("operationName")
+	for name, into := range map[string]*map[string]any{"variables": &params.Variables, "extensions": &params.Extensions} {
+		if text := values.Get(name); text != "" {
+			if err := decode([]byte(text), into, x.hold); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// refuse answers an operation that produced no data.
+func (x *exchange) refuse(err error) {
+	errs := x.present(x.r.Context(), err)
+	status := x.statusOf(err, errs)
+	if limited, ok := errors.AsType[*limits.RateError](err); ok {
+		status = http.StatusTooManyRequests
+		x.w.Header().Set("Retry-After", strconv.Itoa(int(limited.RetryAfter.Seconds())))
+	} else if status == http.StatusServiceUnavailable {
+		x.w.Header().Set("Retry-After", "1")
+	}
+	x.reply(status, &graphql.Response{Errors: errs})
+}
+
+func (x *exchange) statusOf(err error, errs gqlerror.List) int {
+	if request, ok := errors.AsType[*requestError](err); ok {
+		return request.status
+	}
+	if errors.Is(err, limits.ErrTooLarge) {
+		return http.StatusRequestEntityTooLarge
+	}
+	switch codeOf(errs[0]) {
+	case approval.Unauthenticated:
+		return http.StatusUnauthorized
+	case approval.Forbidden:
+		return http.StatusForbidden
+	case approval.Unavailable:
+		return http.StatusServiceUnavailable
+	case approval.Internal:
+		return http.StatusInternalServerError
+	}
+	// Under the older media type a client cannot tell an error status from a
+	// proxy's, so GraphQL over HTTP wants 200 for every well-formed request.
+	if x.accepts.json == responseType {
+		return http.StatusBadRequest
+	}
+	return http.StatusOK
+}
+
+func (x *exchange) reply(status int, response *graphql.Response) {
+	body := takeBuffer()
+	defer returnBuffer(body)
+
+	contentType := jsonType + "; charset=utf-8"
+	switch {
+	case x.accepts.json == "" && status == http.StatusOK:
+		contentType = streamType + "; charset=utf-8"
+		writeNextEvent(body, response)
+		body.WriteString(completeEvent)
+	case x.accepts.json == responseType:
+		contentType = responseType + "; charset=utf-8"
+		fallthrough
+	default:
+		writeResponse(body, response)
+	}
+
+	header := x.w.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Length", strconv.Itoa(body.Len()))
+	if x.r.Method == http.MethodGet {
+		header.Set("Cache-Control", "no-store")
+	}
+	if status == http.StatusUnauthorized {
+		header.Set("WWW-Authenticate", "Bearer")
+	}
+	x.w.WriteHeader(status)
+	_ = x.write(body.Bytes(), func() time.Duration { return x.bounds.stall }) // Nobody is left to tell.
+}
+
+// write sends data, allowing the client some time for each chunk.
+func (x *exchange) write(data []byte, patience func() time.Duration) error {
+	for chunk := range slices.Chunk(data, writeChunk) {
+		_ = http.NewResponseController(x.w).SetWriteDeadline(time.Now().Add(patience()))
+		if _, err := x.w.Write(chunk); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,210 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/quorate/quorate/graph/limits"
+)
+
+// requestBytes is what any operation is taken to hold: a stack, buffers and a small response.
+const requestBytes = 48 << 10
+
+// credentials are what a caller sent to say who it is.
+type credentials struct{ authorization, actAs string }
+
+// An operation is a valid request on its way through the executor. Every
+// transport takes the same steps: prepare, admit, start, then next until nil.
+type operation struct {
+	*graphql.OperationContext
+	handler       *Handler
+	hold          *limits.Hold
+	introspection bool
+
+	ctx       context.Context
+	responses graphql.ResponseHandler
+	meter     *limits.Meter
+	ending    atomic.Pointer[error]
+}
+
+type operationKey struct{}
+
+// EndStream makes err the last thing that a subscription sends. Call it with
+// the context that the subscription's resolver got, and then close the channel;
+// values already in the channel are sent first. It takes the place of gqlgen's
+// AddSubscriptionError, and works on every transport.
+func EndStream(ctx context.Context, err error) {
+	if op, ok := ctx.Value(operationKey{}).(*operation); ok && err != nil {
+		op.ending.CompareAndSwap(nil, &err)
+	}
+}
+
+// decode reads one JSON value within the limits, and keeps the digits of its numbers.
+func decode(data []byte, into any, hold *limits.Hold) error {
+	data = bytes.TrimPrefix(data, []byte("\ufeff"))
+	memory, err := limits.CheckJSON(data)
+	if err != nil {
+		return err
+	}
+	if err := hold.Grow(memory); err != nil {
+		return err
+	}
+	// The decoder would replace bad bytes silently, and so store other text than was sent.
+	if !utf8.Valid(data) {
+		return malformed("the request is not UTF-8")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(into); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			if mismatch.Field == "" {
+				return malformed("expected a JSON object, not a JSON %s", mismatch.Value)
+			}
+			return malformed("%q cannot be a JSON %s", mismatch.Field, mismatch.Value)
+		}
+		return malformed("the request is not JSON: %v", err)
+	}
+	if len(bytes.TrimSpace(data[decoder.InputOffset():])) > 0 {
+		return malformed("the request goes on after its JSON object")
+	}
+	return nil
+}
+
+// prepare checks all that does not depend on who is calling.
+func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, hold *limits.Hold) (*operation, error) {
+	if h.closing.Err() != nil {
+		return nil, errShuttingDown
+	}
+	if err := hold.Grow(requestBytes); err != nil {
+		return nil, err
+	}
+	ctx = graphql.StartOperationTrace(ctx)
+	doc, err := h.documents.find(ctx, params, hold)
+	if err != nil {
+		return nil, err
+	}
+	definition, err := doc.operation(params.OperationName)
+	if err != nil {
+		return nil, err
+	}
+	params.Variables = doc.constants.withDefaults(definition, params.Variables)
+	opCtx, problems := h.executor.CreateOperationContext(context.WithValue(ctx, preparedDocument{}, doc.ast), params)
+	if problems != nil {
+		if hasCode(problems, errcode.ValidationFailed) {
+			return nil, coded(errcode.ValidationFailed, problems...)
+		}
+		return nil, problems
+	}
+	maps.Copy(opCtx.Variables, doc.constants)
+	opCtx.DisableIntrospection = false
+
+	plan := doc.plans[definition]
+	if err := plan.pages.Check(opCtx.Variables); err != nil {
+		return nil, err
+	}
+	return &operation{OperationContext: opCtx, handler: h, hold: hold, introspection: plan.introspection}, nil
+}
+
+func (op *operation) is(kind ast.Operation) bool { return op.Operation.Operation == kind }
+
+// admit finds out who is calling and whether the operation may run now.
+func (op *operation) admit(ctx context.Context, caller credentials) (context.Context, error) {
+	if op.introspection {
+		return ctx, nil
+	}
+	config := &op.handler.config
+	ctx, err := config.Authenticate(ctx, caller.authorization, caller.actAs)
+	if err != nil || config.Admit == nil {
+		return ctx, err
+	}
+	return config.Admit(ctx, op.OperationContext)
+}
+
+// start runs a subscription's resolver. Queries and mutations run in next.
+func (op *operation) start(ctx context.Context) {
+	if op.is(ast.Subscription) {
+		ctx = context.WithValue(ctx, operationKey{}, op)
+	}
+	op.meter = limits.NewMeter(op.OperationContext, op.hold)
+	op.responses, op.ctx = op.handler.executor.DispatchOperation(ctx, op.OperationContext)
+}
+
+// next waits for the next response. It returns neither a response nor an error
+// when there are no more, or when the context is done.
+func (op *operation) next() (*graphql.Response, error) {
+	if op.is(ast.Subscription) {
+		op.hold.Release() // A waiting subscription is not in flight.
+	}
+	response := op.responses(op.ctx)
+	if err := op.meter.Finish(); err != nil {
+		return nil, err
+	}
+	switch {
+	case response == nil:
+		if err := op.ending.Load(); err != nil {
+			return nil, *err
+		}
+	case response.Data == nil && len(response.Errors) > 0:
+		return nil, response.Errors // Refused before execution, as by a subscription's resolver.
+	}
+	return response, nil
+}
+
+// stream sends every response, and returns the error that ended them, if any.
+func (op *operation) stream(send func(*graphql.Response) error) (err error) {
+	defer op.handler.recoverInto(op.ctx, &err)
+	for {
+		response, err := op.next()
+		if response == nil {
+			return err
+		}
+		if err := send(response); err != nil || !op.is(ast.Subscription) {
+			return err
+		}
+	}
+}
+
+// recoverInto, when deferred, turns a panic into an error.
+func (h *Handler) recoverInto(ctx context.Context, err *error) {
+	if cause := recover(); cause != nil {
+		*err = h.config.Recover(ctx, cause)
+	}
+}
+
+// writeResponse encodes a response. Its data is JSON already, and is copied unread.
+func writeResponse(out *bytes.Buffer, response *graphql.Response) {
+	out.WriteByte('{')
+	if len(response.Errors) > 0 {
+		out.WriteString(`"errors":`)
+		writeJSON(out, response.Errors)
+		if response.Data != nil {
+			out.WriteByte(',')
+		}
+	}
+	if response.Data != nil {
+		out.WriteString(`"data":`)
+		out.Write(response.Data)
+	}
+	if len(response.Extensions) > 0 {
+		out.WriteString(`,"extensions":`)
+		writeJSON(out, response.Extensions)
+	}
+	out.WriteByte('}')
+}
+
+func writeJSON(out *bytes.Buffer, value any) {
+	encoded, err := json.Marshal(value)
+	if err != nil {
+		panic(err) // Only an extension that is not JSON can cause this: a bug in the application.
+	}
+	out.Write(encoded)
+}

@@ -1,0 +1,124 @@
+package transport
+
+import (
+	"bufio"
+	"bytes"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+)
+
+// outboxBytes is how much may queue for one socket before its writers wait.
+const outboxBytes = 32 << 10
+
+// An outbox is a connection whose writes are queued, so that frames which are
+// ready together leave in one system call. It has a buffer and a goroutine only
+// while there is something to send. It closes when the peer stops reading.
+type outbox struct {
+	net.Conn
+	bounds *bounds
+
+	mu       sync.Mutex
+	changed  sync.Cond
+	queued   *bytes.Buffer
+	flushing bool
+	urgent   bool // Writers no longer wait for room.
+	err      error
+}
+
+func (o *outbox) Write(frame []byte) (int, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for o.err == nil && !o.urgent && o.queued != nil && o.queued.Len() >= outboxBytes {
+		o.changed.Wait()
+	}
+	if o.err != nil {
+		return 0, o.err
+	}
+	if o.queued == nil {
+		o.queued = takeBuffer()
+	}
+	o.queued.Write(frame)
+	if !o.flushing {
+		o.flushing = true
+		go o.flush()
+	}
+	return len(frame), nil
+}
+
+// SetWriteDeadline ignores the deadline that gorilla sets for each frame; send sets its own.
+func (o *outbox) SetWriteDeadline(time.Time) error { return nil }
+
+// SetDeadline sets the read deadline alone, for the same reason.
+func (o *outbox) SetDeadline(t time.Time) error { return o.SetReadDeadline(t) }
+
+func (o *outbox) flush() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for o.queued != nil && o.err == nil {
+		batch := o.queued
+		o.queued = nil
+		o.changed.Broadcast()
+		o.mu.Unlock()
+		err := o.send(batch.Bytes())
+		returnBuffer(batch)
+		o.mu.Lock()
+		o.err = err
+	}
+	o.flushing = false
+	o.changed.Broadcast()
+}
+
+func (o *outbox) send(batch []byte) error {
+	const waited = 100 * time.Millisecond
+	for chunk := range slices.Chunk(batch, 2*outboxBytes) {
+		start := time.Now()
+		_ = o.Conn.SetWriteDeadline(start.Add(o.bounds.stall)) // On a closed connection the write fails too.
+		if _, err := o.Conn.Write(chunk); err != nil {
+			o.Close()
+			return err
+		}
+		// The peer made room, so it is reading, though our ping may be far back in its queue.
+		if time.Since(start) > waited {
+			o.heard()
+		}
+	}
+	return nil
+}
+
+// heard gives the peer until the next ping, and a whole stall after that, to answer.
+func (o *outbox) heard() {
+	_ = o.SetReadDeadline(time.Now().Add(o.bounds.heartbeat() + o.bounds.stall))
+}
+
+// hurry releases waiting writers, so that a close frame can be queued behind them.
+func (o *outbox) hurry() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.urgent = true
+	o.changed.Broadcast()
+}
+
+// drain waits until all that was queued is sent, or the connection has failed.
+func (o *outbox) drain() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for o.flushing {
+		o.changed.Wait()
+	}
+}
+
+// outboxHijacker hands gorilla an outbox in place of the bare connection.
+type outboxHijacker struct {
+	http.ResponseWriter
+	outbox *outbox
+}
+
+func (w outboxHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	conn, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	w.outbox.Conn = conn
+	w.outbox.changed.L = &w.outbox.mu
+	return w.outbox, buffered, err
+}

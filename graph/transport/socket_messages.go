@@ -1,0 +1,247 @@
+package transport
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"sync/atomic"
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/gorilla/websocket"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/internal/approval"
+)
+
+const maxIDBytes = 256
+
+// running is an operation that a client started on a socket.
+type running struct {
+	id, quotedID string
+	cancel       context.CancelFunc
+	stopped      atomic.Bool
+	mutation     bool // Guarded by the socket's mu.
+}
+
+// receive handles one message. It does so on a goroutine of its own, because
+// decoding and signing in grow a stack that the reader would keep while idle.
+func (s *socket) receive(frame io.Reader) {
+	handled := make(chan struct{})
+	go func() {
+		defer close(handled)
+		if err := s.handle(frame); err != nil {
+			s.closeFor(err)
+		}
+	}()
+	<-handled
+}
+
+func (s *socket) handle(frame io.Reader) (err error) {
+	defer s.recoverInto(s.ctx, &err)
+	hold := s.memory.Hold()
+	defer hold.Release()
+
+	data, err := hold.ReadAll(frame)
+	if approval.CodeOf(err) == approval.Internal {
+		return nil // The connection broke, which the next read reports.
+	} else if err != nil {
+		return err
+	}
+	var m message
+	if err := decode(data, &m, hold); err != nil {
+		return err
+	}
+
+	switch {
+	case m.Type == "connection_init":
+		return s.initialise(&m)
+	case m.Type == s.dialect.subscribe:
+		return s.subscribe(&m, hold)
+	case m.Type == s.dialect.stop:
+		s.stop(m.ID)
+	case m.Type == "connection_terminate" && s.dialect.legacy:
+		s.close(websocket.CloseNormalClosure, "")
+	case m.Type == "ping" && !s.dialect.legacy:
+		_ = s.send("", "pong", nil)
+	case m.Type == "pong" && !s.dialect.legacy:
+	default:
+		return malformed("%.40q is not a type of message that a client sends", m.Type)
+	}
+	return nil
+}
+
+func (s *socket) initialise(m *message) error {
+	if s.acknowledged.Load() {
+		s.close(closeRepeatedInit, "Too many initialisation requests")
+		return nil
+	}
+	s.initTimer.Stop()
+	caller, ok := m.credentials(s.caller)
+	if !ok {
+		return malformed("authorization and actAs must be strings")
+	}
+	s.caller = caller
+
+	if caller == (credentials{}) {
+		// Long enough to read the schema, which is all that this connection can do.
+		s.initTimer = time.AfterFunc(s.bounds.stall, func() {
+			s.closeFor(approval.Refuse(approval.Unauthenticated, "send a token as `authorization` in connection_init"))
+		})
+	} else {
+		ctx, err := s.config.Authenticate(s.ctx, caller.authorization, caller.actAs)
+		if err != nil {
+			return err
+		}
+		s.stopWatch = s.config.Watch(ctx, func(err error) { go s.closeFor(err) })
+	}
+
+	s.acknowledged.Store(true)
+	_ = s.send("", "connection_ack", nil)
+	if s.dialect.legacy {
+		_ = s.send("", "ka", nil)
+	}
+	return nil
+}
+
+// subscribe starts an operation. It returns an error only when the message
+// breaks the protocol; a refused operation is reported under its id.
+func (s *socket) subscribe(m *message, decoded *limits.Hold) error {
+	if !s.acknowledged.Load() {
+		s.close(closeUnauthorized, "Unauthorized")
+		return nil
+	}
+	params, ok := m.params()
+	if !ok || m.ID == "" || len(m.ID) > maxIDBytes {
+		return malformed("%s needs an id of at most %d bytes and a payload with a query", m.Type, maxIDBytes)
+	}
+	quotedID, _ := json.Marshal(m.ID) // A string always encodes.
+	ctx, cancel := context.WithCancel(s.ctx)
+	r := &running{id: m.ID, quotedID: string(quotedID), cancel: cancel}
+
+	s.mu.Lock()
+	_, duplicate := s.running[r.id]
+	if !duplicate {
+		s.running[r.id] = r
+	}
+	count := len(s.running)
+	s.mu.Unlock()
+
+	switch {
+	case duplicate:
+		cancel()
+		s.close(closeDuplicateID, "Subscriber for "+r.id+" already exists")
+	case count > limits.MaxOperations:
+		s.conclude(r, limits.ErrTooManyOperations)
+	default:
+		s.launch(ctx, r, params, decoded.Move())
+	}
+	return nil
+}
+
+// launch runs an operation in the background. A subscription's resolver has
+// returned before the next message is read, so a mutation or a ping that follows
+// it on the socket finds it listening.
+func (s *socket) launch(ctx context.Context, r *running, params *graphql.RawParams, hold *limits.Hold) {
+	op, err := s.begin(ctx, r, params, hold)
+	if err != nil {
+		hold.Release()
+		s.conclude(r, err)
+		return
+	}
+	go func() {
+		defer s.release(op)
+		s.conclude(r, op.stream(func(response *graphql.Response) error { return s.sendNext(r, response) }))
+	}()
+}
+
+// begin starts an operation, which holds its place until release.
+func (s *socket) begin(ctx context.Context, r *running, params *graphql.RawParams, hold *limits.Hold) (op *operation, err error) {
+	defer s.recoverInto(ctx, &err)
+	if op, err = s.prepare(ctx, params, hold); err != nil {
+		return nil, err
+	}
+	if ctx, err = op.admit(ctx, s.caller); err != nil {
+		return nil, err
+	}
+	op.start(ctx)
+	if !op.is(ast.Mutation) {
+		return op, s.openStream()
+	}
+
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closing.Err() != nil {
+		return nil, errShuttingDown
+	}
+	r.mutation = true
+	s.mutations.Add(1)
+	return op, nil
+}
+
+func (s *socket) release(op *operation) {
+	op.hold.Release()
+	if op.is(ast.Mutation) {
+		s.mutations.Done()
+	} else {
+		s.closeStream()
+	}
+}
+
+func (s *socket) sendNext(r *running, response *graphql.Response) error {
+	if r.stopped.Load() {
+		return context.Canceled
+	}
+	return s.send(r.quotedID, s.dialect.next, func(out *bytes.Buffer) { writeResponse(out, response) })
+}
+
+// stop ends an operation at the client's wish. Its id is free again at once.
+func (s *socket) stop(id string) {
+	s.mu.Lock()
+	r := s.running[id]
+	delete(s.running, id)
+	s.mu.Unlock()
+	if r == nil {
+		return
+	}
+	r.stopped.Store(true)
+	r.cancel()
+	if s.dialect.legacy {
+		_ = s.send(r.quotedID, "complete", nil)
+	}
+}
+
+// conclude sends an operation's last message: `error` or `complete`, never both.
+// It sends neither when the server is ending the connection, as either would
+// tell the client not to resume.
+func (s *socket) conclude(r *running, err error) {
+	s.mu.Lock()
+	current, mutation := s.running[r.id] == r, r.mutation
+	if current {
+		delete(s.running, r.id)
+	}
+	s.mu.Unlock()
+	r.cancel()
+	if !current || s.ctx.Err() != nil || s.closing.Err() != nil && !mutation {
+		return
+	}
+	if err == nil {
+		_ = s.send(r.quotedID, "complete", nil)
+		return
+	}
+
+	errs := s.present(s.ctx, err)
+	if hasCode(errs, approval.Unauthenticated) && s.caller != (credentials{}) {
+		s.closeFor(errs) // The client may have a newer token to reconnect with.
+		return
+	}
+	_ = s.send(r.quotedID, "error", func(out *bytes.Buffer) {
+		if s.dialect.legacy {
+			writeJSON(out, errs[0])
+		} else {
+			writeJSON(out, errs)
+		}
+	})
+}
