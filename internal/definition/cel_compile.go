@@ -1,0 +1,239 @@
+package definition
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/ast"
+	"cel.dev/cel-go/common/operators"
+	"cel.dev/cel-go/common/types"
+	"cel.dev/cel-go/ext"
+)
+
+const (
+	dataType   = "quorate.Data"
+	authorType = "quorate.Author"
+
+	// costLimit allows a pass over the longest list that fits in a task's data.
+	costLimit  = 250_000
+	maxNesting = 32
+)
+
+var (
+	authorFields = map[string]*types.Type{
+		"id":         types.StringType,
+		"kind":       types.StringType,
+		"attributes": types.NewMapType(types.StringType, types.DynType),
+	}
+	fieldTypes = map[string]*types.Type{
+		"string":  types.StringType,
+		"number":  types.DoubleType,
+		"integer": types.IntType,
+		"boolean": types.BoolType,
+	}
+)
+
+// language is CEL over one workflow's fields.
+type language struct {
+	fields map[string]field // Nil when the file declares none.
+	env    func() (*cel.Env, error)
+}
+
+var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(
+		ext.Strings(),
+		cel.CrossTypeNumericComparisons(true),
+		cel.EnableIdentifierEscapeSyntax(),
+		cel.ParserRecursionLimit(maxNesting),
+		cel.ASTValidators(cel.ValidateRegexLiterals(), cel.ValidateDurationLiterals(), cel.ValidateTimestampLiterals()),
+	)
+})
+
+func newLanguage(fields map[string]field) *language {
+	return &language{fields: fields, env: sync.OnceValues(func() (*cel.Env, error) {
+		base, err := baseEnv()
+		if err != nil {
+			return nil, err
+		}
+		data, declared := types.NewMapType(types.StringType, types.DynType), map[string]*types.Type{}
+		if fields != nil {
+			data = types.NewObjectType(dataType)
+		}
+		for name, f := range fields {
+			if declared[name] = fieldTypes[f.Type]; declared[name] == nil {
+				declared[name] = types.DynType
+			}
+		}
+		return base.Extend(
+			cel.CustomTypeProvider(shapes{base.CELTypeProvider(), map[string]map[string]*types.Type{dataType: declared, authorType: authorFields}}),
+			cel.Variable("data", data),
+			cel.Variable("author", types.NewObjectType(authorType)),
+		)
+	})}
+}
+
+// shapes tells the type checker the fields of data and author, which are plain maps when evaluated.
+type shapes struct {
+	types.Provider
+	fields map[string]map[string]*types.Type
+}
+
+func (s shapes) FindStructType(name string) (*types.Type, bool) {
+	if s.fields[name] != nil {
+		return types.NewTypeTypeWithParam(types.NewObjectType(name)), true
+	}
+	return s.Provider.FindStructType(name)
+}
+
+func (s shapes) FindStructFieldType(name, field string) (*types.FieldType, bool) {
+	if t := s.fields[name][field]; t != nil {
+		return &types.FieldType{Type: t}, true
+	}
+	return s.Provider.FindStructFieldType(name, field)
+}
+
+// expression is compiled CEL, or the faults that kept it from compiling.
+type expression struct {
+	faults  []string
+	program cel.Program
+	result  *types.Type
+
+	reads, tests []string        // Fields of data: read, and tested with has().
+	keys         map[string]bool // Every field and string that the source spells out.
+}
+
+// suggester ends a message about an unknown word.
+type suggester func(word string, choices []string) string
+
+func (l *language) compile(source string, suggest suggester) *expression {
+	env, err := l.env()
+	if err != nil {
+		return &expression{faults: []string{err.Error()}}
+	}
+	parsed, issues := env.Parse(source)
+	if issues.Err() != nil {
+		// Later syntax errors follow from the first.
+		message, _, _ := strings.Cut(issues.Errors()[0].Message, " expecting {")
+		return &expression{faults: []string{fmt.Sprintf("%.200s", strings.TrimPrefix(message, "Syntax error: "))}}
+	}
+	e := &expression{keys: map[string]bool{}}
+	comparisons := l.prepare(parsed.NativeRep(), e)
+	checked, issues := env.Check(parsed)
+	if issues.Err() != nil {
+		for _, issue := range issues.Errors() {
+			e.faults = append(e.faults, l.explain(issue.Message, e, suggest))
+		}
+		return e
+	}
+	tree := checked.NativeRep()
+	for _, c := range comparisons {
+		left, right := tree.GetType(c.left), tree.GetType(c.right)
+		if c.member && len(right.Parameters()) > 0 {
+			right = right.Parameters()[0]
+		}
+		if !canEqual(left, right) {
+			e.faults = append(e.faults, fmt.Sprintf("it compares %s with %s, which are never equal", left, right))
+		}
+	}
+	e.result = checked.OutputType()
+	e.program, err = env.Program(checked, cel.CostLimit(costLimit), cel.CustomDecoratorV2(strictOperators(undeclared(tree))))
+	if err != nil {
+		e.faults = append(e.faults, err.Error())
+	}
+	return e
+}
+
+// comparison is an ==, != or in, by the ids of its operands.
+type comparison struct {
+	left, right int64
+	member      bool
+}
+
+// prepare notes what a parsed expression names, and rewrites it for the type
+// checker: data["x"] becomes data.x, and the left side of each comparison
+// becomes dyn, since the checker would refuse 1.0 == 1. The caller checks the
+// comparisons instead.
+func (l *language) prepare(tree *ast.AST, e *expression) []comparison {
+	var comparisons []comparison
+	factory, nextID := ast.NewExprFactory(), ast.MaxID(tree)
+	isData := func(x ast.Expr) bool { return x.Kind() == ast.IdentKind && x.AsIdent() == "data" }
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(x ast.Expr) {
+		if text, ok := x.AsLiteral().(types.String); ok {
+			e.keys[string(text)] = true
+		}
+		switch name, args := x.AsCall().FunctionName(), x.AsCall().Args(); name {
+		case operators.Index:
+			if key, ok := args[1].AsLiteral().(types.String); ok && isData(args[0]) {
+				x.SetKindCase(factory.NewSelect(x.ID(), args[0], string(key)))
+			}
+		case operators.Equals, operators.NotEquals, operators.In:
+			if key, ok := args[0].AsLiteral().(types.String); ok && name == operators.In && isData(args[1]) {
+				x.SetKindCase(factory.NewPresenceTest(x.ID(), args[1], string(key)))
+				break
+			}
+			comparisons = append(comparisons, comparison{args[0].ID(), args[1].ID(), name == operators.In})
+			nextID++
+			x.SetKindCase(factory.NewCall(x.ID(), name, factory.NewCall(nextID, "dyn", args[0]), args[1]))
+		}
+		if x.Kind() != ast.SelectKind {
+			return
+		}
+		selection := x.AsSelect()
+		e.keys[selection.FieldName()] = true
+		if isData(selection.Operand()) && selection.IsTestOnly() {
+			e.tests = append(e.tests, selection.FieldName())
+		} else if isData(selection.Operand()) {
+			e.reads = append(e.reads, selection.FieldName())
+		}
+	}))
+	return comparisons
+}
+
+func numeric(t *types.Type) bool {
+	return t.Kind() == types.IntKind || t.Kind() == types.UintKind || t.Kind() == types.DoubleKind
+}
+
+func canEqual(a, b *types.Type) bool {
+	return a.Kind() == types.DynKind || b.Kind() == types.DynKind || a.Kind() == b.Kind() || numeric(a) && numeric(b)
+}
+
+// undeclared finds the parts of an expression that depend on a value of no declared type.
+func undeclared(tree *ast.AST) map[int64]bool {
+	found := map[int64]bool{}
+	ast.PostOrderVisit(tree.Expr(), ast.NewExprVisitor(func(x ast.Expr) {
+		found[x.ID()] = tree.GetType(x.ID()).Kind() == types.DynKind ||
+			slices.ContainsFunc(x.AsCall().Args(), func(arg ast.Expr) bool { return found[arg.ID()] })
+	}))
+	return found
+}
+
+var (
+	undefinedField  = regexp.MustCompile(`^undefined field '(.*)'$`)
+	undefinedName   = regexp.MustCompile(`^undeclared reference to '(.*?)'`)
+	mixedArithmetic = regexp.MustCompile(`'_[-+*/]_' applied to '\((double, int|int, double)\)'`)
+)
+
+// explain puts one of the type checker's messages in the file's own words.
+func (l *language) explain(message string, e *expression, suggest suggester) string {
+	if match := undefinedField.FindStringSubmatch(message); match != nil {
+		name := match[1]
+		if l.fields != nil && (slices.Contains(e.reads, name) || slices.Contains(e.tests, name)) {
+			return fmt.Sprintf(`unknown field %q, which is not under "fields"%s`, name, suggest(name, sortedKeys(l.fields)))
+		}
+		return fmt.Sprintf("author has no %q%s", name, suggest(name, sortedKeys(authorFields)))
+	}
+	if match := undefinedName.FindStringSubmatch(message); match != nil {
+		if _, isField := l.fields[match[1]]; isField {
+			return fmt.Sprintf(`unknown name %q; did you mean "data.%[1]s"?`, match[1])
+		}
+		return fmt.Sprintf(`unknown name %q (values come from data and author, and text goes in double quotes)`, match[1])
+	}
+	if mixedArithmetic.MatchString(message) {
+		return "arithmetic mixes a number and an integer; write 2.0 for 2, and double(x) for an integer field"
+	}
+	return fmt.Sprintf("%.200s", message)
+}

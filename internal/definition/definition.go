@@ -1,0 +1,67 @@
+// Package definition turns a workflow file into an approval.Definition. It
+// alone knows YAML and CEL: conditions leave it as plain functions.
+package definition
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/internal/definition/yamldoc"
+)
+
+// Severity says whether a Problem stops a file from being applied.
+type Severity = yamldoc.Severity
+
+// The severities.
+const (
+	Error   = yamldoc.Error
+	Warning = yamldoc.Warning
+)
+
+// Problem is an error or a warning at a line and column of a file.
+type Problem = yamldoc.Problem
+
+// Check reads a workflow file and lists all its problems, in the file's order.
+// The definition is nil when any of them is an error. known, which may be nil,
+// says whether an actor or group exists; one that does not is a warning.
+//
+// The error is a LimitExceeded refusal, and then nothing else is returned.
+func Check(source []byte, known func(holder string) bool) (*approval.Definition, []Problem, error) {
+	root, err := yamldoc.Parse(source)
+	if problem, ok := errors.AsType[Problem](err); ok {
+		return nil, []Problem{problem}, nil
+	} else if err != nil {
+		return nil, nil, err
+	}
+	r := &reader{known: known, exists: map[string]bool{approval.Everyone: true}}
+	f := r.file(root)
+	if r.refusal != nil {
+		return nil, nil, r.refusal
+	}
+	r.checkFlow(f)
+	if r.Failed() {
+		return nil, r.Problems(), nil
+	}
+	def, err := Load(encode(f))
+	return def, r.Problems(), err
+}
+
+// Load rebuilds a definition from its canonical form without checking it, so
+// that a stricter release cannot strand a running task. Conditions are compiled
+// when first evaluated; one that no longer compiles then returns an error.
+func Load(canonical []byte) (*approval.Definition, error) {
+	var f file
+	if err := json.Unmarshal(canonical, &f); err != nil {
+		return nil, fmt.Errorf("reading a stored workflow: %w", err)
+	}
+	def := f.build()
+	def.Canonical = bytes.Clone(canonical)
+	return def, nil
+}
+
+// Text decodes a saved file, UTF-8 or UTF-16 with its byte order mark, for a
+// client that sends it to a server. The error says where the file is neither.
+func Text(raw []byte) (string, error) { return yamldoc.Text(raw) }

@@ -1,0 +1,131 @@
+package yamldoc
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Severity says whether a Problem makes its file unusable.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "ERROR"
+	Warning Severity = "WARNING"
+)
+
+// Problem is something wrong at a place in a file. Lines and columns count
+// from 1, and the message is one line that is safe to print on a terminal.
+type Problem struct {
+	Severity Severity `json:"severity"`
+	Line     int      `json:"line"`
+	Column   int      `json:"column"`
+	Message  string   `json:"message"`
+}
+
+func (p Problem) Error() string {
+	return fmt.Sprintf("line %d, column %d: %s", p.Line, p.Column, p.Message)
+}
+
+// maxProblems bounds the errors, and the warnings, that one file is told of.
+const maxProblems = 500
+
+// Reader reads Nodes as typed values and collects the problems it meets, so
+// that a file's faults are reported together. A method given a nil Node, which
+// is an absent key, returns the zero value and reports nothing.
+type Reader struct {
+	problems map[Problem]int // To the order they were found in.
+	counts   map[Severity]int
+}
+
+// Errorf reports an error at a node.
+func (r *Reader) Errorf(at *Node, format string, args ...any) { r.report(Error, at, format, args) }
+
+// Warnf reports a warning at a node.
+func (r *Reader) Warnf(at *Node, format string, args ...any) { r.report(Warning, at, format, args) }
+
+func (r *Reader) report(severity Severity, at *Node, format string, args []any) {
+	if r.problems == nil {
+		r.problems, r.counts = map[Problem]int{}, map[Severity]int{}
+	}
+	if r.counts[severity] > maxProblems {
+		return
+	}
+	p := Problem{severity, max(at.Line, 1), max(at.Column, 1), printable(fmt.Sprintf(format, args...))}
+	if _, seen := r.problems[p]; seen {
+		return
+	}
+	if r.counts[severity]++; r.counts[severity] > maxProblems {
+		p.Message = fmt.Sprintf("only the first %d are listed; mend those and check again", maxProblems)
+	}
+	r.problems[p] = len(r.problems)
+}
+
+// Failed reports whether any problem so far is an error.
+func (r *Reader) Failed() bool { return r.counts[Error] > 0 }
+
+// Problems lists what was reported, in the file's order. It is never nil.
+func (r *Reader) Problems() []Problem {
+	problems := make([]Problem, len(r.problems))
+	for p, i := range r.problems {
+		problems[i] = p
+	}
+	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
+	return problems
+}
+
+// Suggest ends a message about an unknown word: with the choice that it nearly
+// is, or else with the choices, when they are few.
+func (r *Reader) Suggest(word string, choices []string) string {
+	const mostListed = 16
+	if r.counts[Error] > maxProblems || len(choices) == 0 {
+		return ""
+	}
+	if best := nearest(word, choices); best != "" {
+		return "; did you mean " + Quote(best) + "?"
+	}
+	if len(choices) <= mostListed {
+		return "; use one of: " + clip(strings.Join(choices, ", "), 300)
+	}
+	return ""
+}
+
+// nearest returns the choice that is a slip of the fingers away from the word, or "".
+func nearest(word string, choices []string) string {
+	const longestWord, mostCompared = 64, 250
+	best, least := "", min(len(word)/4+1, 3)+1
+	for _, choice := range choices[:min(len(choices), mostCompared)] {
+		if len(word) > longestWord || max(len(word)-len(choice), len(choice)-len(word)) >= least {
+			continue
+		}
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); d < least {
+			best, least = choice, d
+		}
+	}
+	return best
+}
+
+// Quote puts a user's text in a message, shortened if it is long.
+func Quote(text string) string { return strconv.Quote(clip(text, 80)) }
+
+func clip(text string, length int) string {
+	if len(text) <= length {
+		return text
+	}
+	return strings.ToValidUTF8(text[:length], "") + "…"
+}
+
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}

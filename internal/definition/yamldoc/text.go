@@ -1,0 +1,70 @@
+package yamldoc
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Text decodes a saved file: UTF-8, or UTF-16 with its byte order mark. Its
+// error, for anything else, is a Problem at the first character that is not text.
+func Text(raw []byte) (string, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil {
+		return "", Problem{Error, 1, 1, "the file is not text; save it as UTF-8"}
+	}
+	for at := 0; at < len(text); {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == 0 || r == utf8.RuneError && size == 1 {
+			line := text[bytes.LastIndexByte(text[:at], '\n')+1 : at]
+			return "", Problem{
+				Error, bytes.Count(text[:at], []byte("\n")) + 1, utf8.RuneCount(line) + 1,
+				fmt.Sprintf("the byte 0x%02X is not UTF-8 text; save the file as UTF-8", text[at]),
+			}
+		}
+		at += size
+	}
+	return string(text), nil
+}
+
+// tidyLines splits a text into lines without the differences that editors
+// make, leaving every other character at its line and column.
+func tidyLines(text string) []string {
+	if json.Valid([]byte(text)) {
+		// JSON may be indented with tabs, and has none anywhere else.
+		text = strings.ReplaceAll(text, "\t", " ")
+	}
+	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t")
+	}
+	return lines
+}
+
+// indentation returns the blanks that a line starts with, and the rest.
+func indentation(line string) (blanks, rest string) {
+	rest = strings.TrimLeft(line, " \t\u00a0")
+	return line[:len(line)-len(rest)], rest
+}
+
+// badIndentation reports a tab or no-break space before the content of a line, counted from 1.
+func badIndentation(lines []string, line int) error {
+	if line < 1 || line > len(lines) {
+		return nil
+	}
+	blanks, rest := indentation(lines[line-1])
+	at := strings.IndexAny(blanks, "\t\u00a0")
+	if at < 0 || strings.HasPrefix(rest, "#") {
+		return nil
+	}
+	what := "a no-break space"
+	if blanks[at] == '\t' {
+		what = "a tab"
+	}
+	return Problem{Error, line, at + 1, what + " in the indentation; YAML is indented with plain spaces"}
+}
