@@ -1,0 +1,71 @@
+import { subscribe } from "./live.js";
+
+const personField = document.querySelector("#person");
+const tokenField = document.querySelector("#token");
+
+const getJSON = (path) => fetch(path).then((response) => response.json());
+const [examples, config] = await Promise.all([
+  getJSON("/playground/examples.json"),
+  getJSON("/config.json").catch(() => ({})),
+]);
+const people = config.demo ?? [];
+
+personField.append(...people.map((person) => new Option(`${person.name} (${person.id})`)));
+document.querySelector(people.length > 0 ? "#as-person" : "#as-token").hidden = false;
+
+// A pasted token stays in its field. It is never written to the browser's storage.
+const caller = () => people[personField.selectedIndex] ?? { token: tokenField.value.trim() };
+
+/** Values for `$taskId` and `$entryId`, from the last reply that showed a task with its entry. */
+let remembered = {};
+
+function findTask(value) {
+  if (value === null || typeof value !== "object") return undefined;
+  if (value.id && value.entry?.id) return value;
+  return Object.values(value).map(findTask).find(Boolean);
+}
+
+function remember(task) {
+  if (!task) return;
+  remembered = { taskId: task.id, entryId: task.entry.id };
+  const step = task.entry.step ? ` at ${task.entry.step}` : "";
+  document.querySelector("#task").textContent = `$taskId and $entryId: “${task.title ?? task.id}”${step}`;
+}
+
+/** Fills in only required variables, so that an optional filter stays unset. */
+function withRemembered(operation, variables) {
+  const required = (operation?.variableDefinitions ?? [])
+    .filter((definition) => definition.type.kind === "NonNullType" && !definition.defaultValue)
+    .map((definition) => definition.variable.name.value);
+  return { ...Object.fromEntries(required.map((name) => [name, remembered[name]])), ...variables };
+}
+
+async function post(params, headers) {
+  headers.set("Content-Type", "application/json");
+  const response = await fetch("/graphql", { method: "POST", headers, body: JSON.stringify(params) });
+  const result = await response.json();
+  remember(findTask(result.data));
+  return result;
+}
+
+function fetcher({ query, operationName, variables }, options) {
+  const operation = options?.documentAST && GraphiQL.GraphQL.getOperationAST(options.documentAST, operationName);
+  const params = { query, operationName, variables: withRemembered(operation, variables) };
+
+  const { id, token } = caller();
+  const headers = new Headers(options?.headers);
+  if (token && !headers.has("Authorization")) headers.set("Authorization", `Bearer ${token}`);
+
+  if (operation?.operation !== "subscription") return post(params, headers);
+  return subscribe(params, headers, `${operationName ?? "Subscription"}${id ? ` as ${id}` : ""}`);
+}
+
+ReactDOM.createRoot(document.querySelector("#graphiql")).render(
+  React.createElement(GraphiQL, {
+    fetcher,
+    defaultTabs: examples.map((query) => ({ query })),
+    defaultEditorToolsVisibility: false,
+    // Each browser tab opens on the examples, and keeps its own edits.
+    storage: sessionStorage,
+  }),
+);
