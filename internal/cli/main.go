@@ -6,11 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -30,27 +26,14 @@ const (
 // process. An error is printed as one line; one with a method ExitCode() int
 // chooses the status, and is not printed if its message is empty.
 func Main(args []string, serve *cobra.Command, others ...*cobra.Command) int {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(signals)
-	done := make(chan struct{})
-	defer close(done)
-	go func() {
-		for {
-			select {
-			case <-done:
-				return
-			case received := <-signals:
-				if ctx.Err() != nil {
-					os.Exit(128 + int(received.(syscall.Signal)))
-				}
-				cancel()
-			}
-		}
-	}()
+	ctx, stop := untilSignalled()
+	defer stop()
 	return execute(ctx, newRoot(serve, others...), args)
+}
+
+func init() {
+	// Help lists commands in the order in which people need them.
+	cobra.EnableCommandSorting = false
 }
 
 func newRoot(serve *cobra.Command, others ...*cobra.Command) *cobra.Command {
@@ -75,7 +58,11 @@ func newRoot(serve *cobra.Command, others ...*cobra.Command) *cobra.Command {
 	root.Flags().AddFlagSet(serve.Flags())
 	root.Flags().AddFlagSet(serve.PersistentFlags())
 	root.PreRunE, root.Run, root.RunE = serve.PreRunE, serve.Run, serve.RunE
-	root.AddCommand(versionCommand())
+	addTo(root, groupTasks, askCommand(), inboxCommand(), tasksCommand(), showCommand())
+	addTo(root, groupTasks, decideCommands()...)
+	addTo(root, groupTasks, commentCommand(), reviseCommand(), submitCommand(), cancelCommand(), watchCommand(), workCommand(), mcpCommand())
+	addTo(root, groupAdmin, workflowCommand(), actorCommand(), groupCommand(), tokenCommand(), webhookCommand(), exportCommand())
+	root.AddCommand(loginCommand(), logoutCommand(), whoamiCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	refuseUnknownSubcommands(root)
 	return root
@@ -86,6 +73,12 @@ func addTo(root *cobra.Command, group string, commands ...*cobra.Command) {
 		cmd.GroupID = group
 		root.AddCommand(cmd)
 	}
+}
+
+func parent(name, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short}
+	cmd.AddCommand(children...)
+	return cmd
 }
 
 // refuseUnknownSubcommands makes a mistyped subcommand an error at every level.
@@ -103,20 +96,20 @@ func refuseUnknownSubcommands(cmd *cobra.Command) {
 func execute(ctx context.Context, root *cobra.Command, args []string) int {
 	// Given nil, cobra would read os.Args.
 	root.SetArgs(append([]string{}, args...))
-	_, err := root.ExecuteContextC(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
+	status := 1
+	var coded interface{ ExitCode() int }
+	switch {
+	case cmd.Name() == askName:
+		status, err = askStatus(cmd, err)
+	case errors.As(err, &coded):
+		status = coded.ExitCode()
+	}
 	if err == nil {
 		return 0
 	}
-	report(root.ErrOrStderr(), err)
-	var coded interface{ ExitCode() int }
-	if errors.As(err, &coded) {
-		return coded.ExitCode()
-	}
-	return 1
-}
-
-func report(w io.Writer, err error) {
 	if message := strings.Join(strings.Fields(err.Error()), " "); message != "" {
-		fmt.Fprintln(w, "quorate:", message)
+		fmt.Fprintln(root.ErrOrStderr(), "quorate:", harmless(message))
 	}
+	return status
 }

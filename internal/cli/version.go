@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"encoding/json"
-	"fmt"
 	"runtime"
 	"runtime/debug"
 
@@ -26,20 +24,16 @@ func version() string {
 }
 
 func versionCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  takes(),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
-			if asJSON {
-				return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"version": version(), "go": runtime.Version(), "platform": platform})
-			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "quorate %s (%s, %s)\n", version(), runtime.Version(), platform)
-			return err
+			build := map[string]string{"version": version(), "go": runtime.Version(), "platform": platform}
+			return consoleOf(cmd).result(build, "quorate %s (%s, %s)", version(), runtime.Version(), platform)
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	cmd.Flags().Bool("json", false, "print JSON")
 	return cmd
 }

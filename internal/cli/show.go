@@ -1,0 +1,193 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quorate/quorate/internal/client"
+)
+
+// margin sets text of several lines apart from the command's own.
+const margin = "  | "
+
+func showCommand() *cobra.Command {
+	var receipt bool
+	cmd := &cobra.Command{Use: "show TASK", Short: "Show a task with its progress, decisions and comments", Args: takes("TASK"), ValidArgsFunction: completeOpenTasks}
+	cmd.Flags().BoolVar(&receipt, "receipt", false, "print only the signed receipt of a closed task, for quorate verify")
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		task, err := s.api.Task(ctx, args[0])
+		switch {
+		case err != nil:
+			return err
+		case receipt && task.Receipt == nil:
+			return fmt.Errorf("task %s has no receipt until it closes", task.Id)
+		case receipt:
+			return s.result(map[string]string{"receipt": *task.Receipt}, "%s", *task.Receipt)
+		case s.json:
+			return writeJSON(s.out, task)
+		}
+		comments, err := client.All(func(after *string) ([]client.Event, client.Page, error) {
+			reply, err := client.ListComments(ctx, s.api, task.Id, after)
+			return reply.Events.Nodes, reply.Events.PageInfo, err
+		})
+		if err != nil {
+			return err
+		}
+		_, err = io.WriteString(s.out, describeTask(task)+describeComments(comments))
+		return err
+	})
+}
+
+// sheet builds a page of labelled lines, each made harmless.
+type sheet struct{ strings.Builder }
+
+// field adds a line unless the value is empty.
+func (s *sheet) field(label, value string) {
+	if value != "" {
+		fmt.Fprintf(s, "%-11s %s\n", label, harmless(value))
+	}
+}
+
+func (s *sheet) block(heading, text string) {
+	if text != "" {
+		fmt.Fprintf(s, "\n%s\n%s", harmless(heading), harmlessLines(margin, text))
+	}
+}
+
+// describeTask leaves out nothing of what is being approved.
+func describeTask(task *client.Task) string {
+	var page sheet
+	page.field("Title", task.Title)
+	page.field("Task", task.Id)
+	page.field("Ref", client.Value(task.Ref))
+	page.field("Workflow", fmt.Sprintf("%s, version %d", task.Workflow.Name, task.Workflow.Version))
+	page.field("Asked by", describeAuthor(task.TaskContent)+", "+localTime(task.CreatedAt))
+	page.field("Entry", fmt.Sprintf("%s (revision %d)", task.Entry.Id, task.Revision))
+	if task.Outcome != nil {
+		page.field("Outcome", word(*task.Outcome)+", "+localTime(client.Value(task.ClosedAt)))
+	} else {
+		page.field("Progress", describeProgress(task))
+		if task.Quorum.Status == client.QuorumStatusStuck {
+			page.field("Stuck", describeBlockers(task.Quorum))
+		}
+		page.field("Your role", join(task.ViewerCan.DecideAs))
+	}
+	if task.Overridden {
+		page.field("Overridden", "a manager moved it past its gates")
+	}
+	page.field("Moved for", client.Value(task.Entry.Reason))
+	page.block("Body", task.Body)
+	page.block("Data", indentJSON(task.Data))
+	if len(task.Decisions.Nodes) > 0 {
+		page.WriteString("\nDecisions\n")
+	}
+	for _, decision := range task.Decisions.Nodes {
+		when := localTime(decision.CreatedAt) + " at " + decision.Step
+		if decision.SupersededBy != nil {
+			when += " (superseded: " + word(*decision.SupersededBy) + ")"
+		}
+		fmt.Fprintf(&page, "  %s, %s\n%s", when, harmless(describeDecision(decision)), harmlessLines(margin, client.Value(decision.Comment)))
+	}
+	return page.String()
+}
+
+func describeComments(events []client.Event) string {
+	var page sheet
+	for _, event := range events {
+		if comment, ok := event.(*client.EventTaskEvent); ok {
+			page.block(fmt.Sprintf("Comment by %s, %s", client.Value(comment.Actor).Id, localTime(comment.At)), client.Value(comment.Comment))
+		}
+	}
+	return page.String()
+}
+
+// indentJSON lays an object out for reading, without needless escapes. It is empty for an empty object.
+func indentJSON(raw json.RawMessage) string {
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.UseNumber()
+	var object map[string]any
+	if err := decoder.Decode(&object); err != nil {
+		return string(raw)
+	}
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if len(object) > 0 && encoder.Encode(object) != nil {
+		return string(raw)
+	}
+	return text.String()
+}
+
+func describeAuthor(task client.TaskContent) string {
+	if task.RequestedFor != nil {
+		return task.Author.Id + " for " + task.RequestedFor.Id
+	}
+	return task.Author.Id
+}
+
+// describeState is the outcome of a closed task, and the step of an open one.
+func describeState(task client.TaskContent) string {
+	if task.Outcome != nil {
+		return word(*task.Outcome)
+	}
+	return "at " + task.Step.Name
+}
+
+func describeProgress(task *client.Task) string {
+	parts := []string{"At " + task.Step.Name}
+	if progress := task.Quorum.Progress(); progress != "" {
+		parts = append(parts, progress)
+	}
+	if awaited := client.IDs(task.WaitingOn); len(awaited) > 0 {
+		const shown = 8
+		if len(awaited) > shown {
+			awaited = append(awaited[:shown], "and others")
+		}
+		parts = append(parts, "waiting on "+join(awaited))
+	}
+	if task.Quorum.Status != client.QuorumStatusStuck && len(task.Quorum.Blockers) > 0 {
+		parts = append(parts, describeBlockers(task.Quorum))
+	}
+	return strings.Join(parts, "; ")
+}
+
+func describeBlockers(quorum client.Quorum) string {
+	var messages []string
+	for _, blocker := range quorum.Blockers {
+		messages = append(messages, blocker.Message)
+	}
+	return strings.Join(messages, "; ")
+}
+
+func describeDecision(decision client.Decision) string {
+	decider := decision.Decider.Id
+	if decision.OnBehalfOf != nil {
+		decider += ", for " + decision.OnBehalfOf.Id + ","
+	}
+	return decider + " " + describeVerdict(decision.Verdict, decision.Role, decision.Note)
+}
+
+func describeVerdict(verdict client.Verdict, role string, note *string) string {
+	past := map[client.Verdict]string{
+		client.VerdictApprove:        "approved",
+		client.VerdictReject:         "rejected",
+		client.VerdictRequestChanges: "requested changes",
+		client.VerdictAbstain:        "abstained",
+	}
+	return withDetail(cmp.Or(past[verdict], word(verdict))+" as "+role, client.Value(note))
+}
+
+func withDetail(line, detail string) string {
+	if detail == "" {
+		return line
+	}
+	return line + ": " + detail
+}

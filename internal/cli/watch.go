@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quorate/quorate/internal/client"
+)
+
+func watchCommand() *cobra.Command {
+	var filter client.EventFilter
+	var workflow, after string
+	cmd := &cobra.Command{
+		Use:               "watch [TASK]",
+		Short:             "Print events as they happen",
+		Long:              "Prints each event that you may see, once and in order, until interrupted. It resumes by itself after a lost connection.",
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeOpenTasks,
+	}
+	cmd.Flags().StringVar(&workflow, "workflow", "", "only events of this workflow")
+	cmd.Flags().StringVar(&after, "after", "", "first replay the log after this `cursor`; 0 is its start")
+	choicesFlag(cmd, &filter.Types, "type", client.AllEventType, "only events of these types, such as task_closed")
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		filter.Workflow = client.Optional(workflow)
+		if len(args) == 1 {
+			if _, err := s.api.Task(ctx, args[0]); err != nil {
+				return err
+			}
+			filter.TaskId = &args[0]
+		}
+		err := s.api.Events(ctx, &filter, after, func(event client.Event) error {
+			line := fmt.Sprintf("%s  %6s  %s  %-19s  %s", event.GetAt().Local().Format(time.DateTime), event.GetCursor(),
+				cmp.Or(client.Value(event.GetTaskId()), "-"), word(event.GetType()), describeEvent(event))
+			return s.result(event, "%s", strings.TrimSpace(line))
+		})
+		if ctx.Err() != nil {
+			return nil
+		}
+		return err
+	})
+}
+
+func describeEvent(event client.Event) string {
+	var what, detail string
+	switch event := event.(type) {
+	case *client.EventTaskEvent:
+		what = cmp.Or(word(client.Value(event.Outcome)), client.Value(event.Step))
+		if event.FromStep != nil {
+			what = *event.FromStep + " to " + what
+		}
+		detail = cmp.Or(client.Value(event.Comment), client.Value(event.Reason))
+	case *client.EventSeatEvent:
+		what = event.Seat.Holder + " as " + event.Seat.Role
+	case *client.EventDecisionEvent:
+		return event.Decision.Decider.Id + " " + describeVerdict(event.Decision.Verdict, event.Decision.Role, event.Decision.Note)
+	case *client.EventQuorumEvent:
+		return withDetail(word(event.Quorum.Status), cmp.Or(describeBlockers(event.Quorum), event.Quorum.Progress()))
+	case *client.EventMarkerEvent:
+		what = cmp.Or(client.Value(event.Marker.Name), word(event.Marker.Kind)) + " " + word(event.Marker.State)
+		detail = client.Value(event.Marker.Error)
+	case *client.EventAdminEvent:
+		what = event.Subject
+	}
+	if actor := event.GetActor(); actor != nil {
+		what += " by " + actor.Id
+	}
+	return withDetail(strings.TrimSpace(what), detail)
+}

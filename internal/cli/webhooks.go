@@ -1,0 +1,156 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quorate/quorate/internal/client"
+)
+
+func webhookCommand() *cobra.Command {
+	return parent("webhook", "Send events to other systems, and see what was delivered",
+		addWebhookCommand(), listWebhooksCommand(), updateWebhookCommand(), deleteWebhookCommand(), deliveriesCommand(), redeliverCommand())
+}
+
+type webhookFlags struct {
+	format   client.WebhookFormat
+	types    []client.EventType
+	workflow string
+	enabled  bool
+}
+
+func (f *webhookFlags) addTo(cmd *cobra.Command) {
+	choiceFlag(cmd, &f.format, "format", client.AllWebhookFormat, "standard (the default) or slack")
+	choicesFlag(cmd, &f.types, "type", client.AllEventType, "only events of these types, such as task_closed")
+	cmd.Flags().StringVar(&f.workflow, "workflow", "", "only events of this workflow")
+	cmd.Flags().BoolVar(&f.enabled, "enabled", true, "--enabled=false pauses it, and --enabled resumes it")
+}
+
+// save lays the flags that were given over input.
+func (f *webhookFlags) save(ctx context.Context, cmd *cobra.Command, s *session, input client.SaveWebhookInput) error {
+	input.Format = cmp.Or(f.format, input.Format)
+	if cmd.Flags().Changed("type") {
+		input.Types = f.types
+	}
+	if cmd.Flags().Changed("workflow") {
+		input.Workflow = client.Optional(f.workflow)
+	}
+	if cmd.Flags().Changed("enabled") {
+		input.Enabled = f.enabled
+	}
+	reply, err := client.SaveWebhook(ctx, s.api, input)
+	if err != nil {
+		return err
+	}
+	saved := reply.SaveWebhook
+	if saved.Secret == nil {
+		return s.result(saved, "Saved webhook %s.", saved.Webhook.Id)
+	}
+	s.notef("Added webhook %s. Its signing secret is shown only this once.", saved.Webhook.Id)
+	return s.result(saved, "%s", *saved.Secret)
+}
+
+func addWebhookCommand() *cobra.Command {
+	var flags webhookFlags
+	cmd := &cobra.Command{Use: "add URL", Short: "Add a webhook, and print its signing secret this once", Args: takes("URL")}
+	flags.addTo(cmd)
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		return flags.save(ctx, cmd, s, client.SaveWebhookInput{Url: args[0], Format: client.WebhookFormatStandard, Enabled: true})
+	})
+}
+
+func updateWebhookCommand() *cobra.Command {
+	var flags webhookFlags
+	var address string
+	cmd := &cobra.Command{Use: "update WEBHOOK", Short: "Change what is given of a webhook", Args: takes("WEBHOOK")}
+	flags.addTo(cmd)
+	cmd.Flags().StringVar(&address, "to", "", "the receiver's new `URL`")
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		reply, err := client.ListWebhooks(ctx, s.api)
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(reply.Webhooks, func(hook client.Webhook) bool { return hook.Id == args[0] })
+		if at < 0 {
+			return noSuchWebhook(args[0])
+		}
+		hook := reply.Webhooks[at]
+		return flags.save(ctx, cmd, s, client.SaveWebhookInput{
+			Id: &hook.Id, Url: cmp.Or(address, hook.Url), Format: hook.Format, Types: hook.Types, Workflow: hook.Workflow, Enabled: hook.Enabled,
+		})
+	})
+}
+
+func noSuchWebhook(id string) error {
+	return fmt.Errorf("there is no webhook %q; quorate webhook list shows those there are", id)
+}
+
+func listWebhooksCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "list", Short: "List webhooks", Args: takes()}
+	return remote(cmd, func(ctx context.Context, s *session, _ []string) error {
+		reply, err := client.ListWebhooks(ctx, s.api)
+		if err != nil {
+			return err
+		}
+		return printList(s.console, reply.Webhooks, "WEBHOOK ENABLED FORMAT WORKFLOW TYPES URL", func(hook client.Webhook) []any {
+			return []any{hook.Id, hook.Enabled, word(hook.Format), client.Value(hook.Workflow), cmp.Or(strings.ToLower(join(hook.Types)), "all"), hook.Url}
+		})
+	})
+}
+
+func deleteWebhookCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "delete WEBHOOK", Short: "Delete a webhook", Args: takes("WEBHOOK")}
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		reply, err := client.DeleteWebhook(ctx, s.api, args[0])
+		if err != nil {
+			return err
+		}
+		return s.removed(reply.DeleteWebhook.Removed, "webhook "+args[0])
+	})
+}
+
+func deliveriesCommand() *cobra.Command {
+	var state client.DeliveryState
+	var limit int
+	cmd := &cobra.Command{Use: "deliveries WEBHOOK", Short: "List a webhook's newest deliveries", Args: takes("WEBHOOK")}
+	choiceFlag(cmd, &state, "state", client.AllDeliveryState, "only those that are pending, delivered or failed")
+	cmd.Flags().IntVar(&limit, "limit", 50, "the most deliveries to list, up to 200")
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		reply, err := client.ListDeliveries(ctx, s.api, client.Optional(state), limit)
+		if err != nil {
+			return err
+		}
+		for _, hook := range reply.Webhooks {
+			if hook.Id == args[0] {
+				return printList(s.console, hook.Deliveries.Nodes, "DELIVERY CURSOR STATE ATTEMPTS NEXT STATUS ERROR", deliveryRow)
+			}
+		}
+		return noSuchWebhook(args[0])
+	})
+}
+
+func deliveryRow(d client.Delivery) []any {
+	status := ""
+	if d.LastStatus != nil {
+		status = strconv.Itoa(*d.LastStatus)
+	}
+	return []any{d.Id, d.Cursor, word(d.State), d.Attempts, localTime(client.Value(d.NextAttemptAt)), status, client.Value(d.LastError)}
+}
+
+func redeliverCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "redeliver DELIVERY", Short: "Send a delivery again", Args: takes("DELIVERY")}
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		reply, err := client.Redeliver(ctx, s.api, args[0])
+		if err != nil {
+			return err
+		}
+		delivery := reply.Redeliver.Delivery
+		return s.result(delivery, "Delivery %s is %s.", delivery.Id, word(delivery.State))
+	})
+}

@@ -1,0 +1,110 @@
+package mcp
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/quorate/quorate/internal/client"
+)
+
+// approvedOtherRevision is the status of a task that was approved, but not as the agent wrote it.
+const approvedOtherRevision client.Standing = "approved_other_revision"
+
+// contentView is what is being approved.
+type contentView struct {
+	TaskID       string          `json:"taskId"`
+	EntryID      string          `json:"entryId"`
+	Workflow     string          `json:"workflow"`
+	Step         string          `json:"step"`
+	Revision     int             `json:"revision"`
+	Title        string          `json:"title"`
+	Body         string          `json:"body"`
+	Data         json.RawMessage `json:"data"`
+	Ref          *string         `json:"ref,omitempty"`
+	Author       string          `json:"author"`
+	RequestedFor string          `json:"requestedFor,omitempty"`
+}
+
+type inboxView struct {
+	Tasks    []contentView `json:"tasks"`
+	NextPage *string       `json:"nextPage,omitempty"`
+}
+
+// taskView leads with what an agent must not get wrong.
+type taskView struct {
+	Approved   bool            `json:"approved"`
+	Status     client.Standing `json:"status"`
+	Next       string          `json:"next"`
+	Outcome    *client.Outcome `json:"outcome"`
+	Overridden bool            `json:"overridden"`
+	contentView
+	Progress  string           `json:"progress,omitempty"`
+	WaitingOn []string         `json:"waitingOn"`
+	Blockers  []client.Blocker `json:"blockers,omitempty"`
+	DecideAs  []string         `json:"youMayDecideAs,omitempty"`
+	Decisions []decisionView   `json:"decisions"`
+	Receipt   *string          `json:"receipt,omitempty"`
+}
+
+type decisionView struct {
+	Decider    string         `json:"decider"`
+	OnBehalfOf string         `json:"onBehalfOf,omitempty"`
+	Role       string         `json:"role"`
+	Step       string         `json:"step"`
+	Revision   int            `json:"revision"`
+	Verdict    client.Verdict `json:"verdict"`
+	Note       *string        `json:"note,omitempty"`
+	Comment    *string        `json:"comment,omitempty"`
+	// Superseded decisions are kept: the objection that sent a task back is one.
+	Superseded bool `json:"superseded"`
+}
+
+func contentOf(task client.TaskContent) contentView {
+	return contentView{
+		TaskID: task.Id, EntryID: task.Entry.Id, Workflow: task.Workflow.Name, Step: task.Step.Name, Revision: task.Revision,
+		Title: task.Title, Body: task.Body, Data: task.Data, Ref: task.Ref,
+		Author: task.Author.Id, RequestedFor: client.Value(task.RequestedFor).Id,
+	}
+}
+
+// viewOf counts an approval only if it is of the asked revision; 0 stands for any.
+func viewOf(task *client.Task, asked int) taskView {
+	status := task.Standing()
+	if status == client.Approved && asked != 0 && asked != task.Revision {
+		status = approvedOtherRevision
+	}
+	view := taskView{
+		Approved: status == client.Approved, Status: status, Next: advice(status, task), Outcome: task.Outcome, Overridden: task.Overridden,
+		contentView: contentOf(task.TaskContent),
+		Progress:    task.Quorum.Progress(), WaitingOn: client.IDs(task.WaitingOn), Blockers: task.Quorum.Blockers, DecideAs: task.ViewerCan.DecideAs,
+		Decisions: []decisionView{}, Receipt: task.Receipt,
+	}
+	for _, d := range task.Decisions.Nodes {
+		view.Decisions = append(view.Decisions, decisionView{
+			Decider: d.Decider.Id, OnBehalfOf: client.Value(d.OnBehalfOf).Id, Role: d.Role, Step: d.Step, Revision: d.Revision,
+			Verdict: d.Verdict, Note: d.Note, Comment: d.Comment, Superseded: d.SupersededAt != nil,
+		})
+	}
+	return view
+}
+
+func advice(status client.Standing, task *client.Task) string {
+	switch {
+	case status == client.Approved && task.Overridden:
+		return "A manager overrode the gates. The author may act, exactly as the title, body and data say."
+	case status == client.Approved:
+		return "The author may act, exactly as the title, body and data say."
+	case status == approvedOtherRevision:
+		return fmt.Sprintf("Do not act as you asked: someone revised the task, and what was approved is revision %d, shown here.", task.Revision)
+	case status == client.Refused:
+		return "Do not act. The outcome and the deciders' notes say why."
+	case status == client.SentBack:
+		return "Do not act. Read the deciders' notes, then call revise_task or cancel_task."
+	case status == client.Draft:
+		return "Do not act. The task is not submitted yet; revise_task submits it."
+	case task.Quorum.Status == client.QuorumStatusStuck:
+		return "Do not act. The task is stuck, and waiting alone will not help: tell a person what the blockers say."
+	default:
+		return "Do not act yet. Call wait_for_outcome."
+	}
+}
