@@ -117,8 +117,8 @@ func (d *documents) build(query string, hold *limits.Hold) (*document, error) {
 	return doc, nil
 }
 
-// validate applies the standard rules, and stops at maxValidationErrors because
-// each message can quote much of the query.
+// validate applies the standard rules. It stops at maxValidationErrors, or at a
+// long one, because each message can quote much of the query.
 func (d *documents) validate(doc *ast.QueryDocument) (problems gqlerror.List) {
 	type enough struct{} // The walker has no other way to stop.
 	defer func() {
@@ -133,7 +133,8 @@ func (d *documents) validate(doc *ast.QueryDocument) (problems gqlerror.List) {
 			for _, option := range options {
 				option(problem)
 			}
-			if problems = append(problems, problem); len(problems) == maxValidationErrors {
+			problems = append(problems, problem)
+			if len(problems) == maxValidationErrors || len(problem.Message) > maxMessageBytes {
 				panic(enough{})
 			}
 		})
