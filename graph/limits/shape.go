@@ -115,7 +115,7 @@ func (s *shape) walk(selections ast.SelectionSet, at position) error {
 			return err
 		}
 		if s.work > maxWork {
-			return exceeded("the query repeats fields or fragments beyond the limit of %d steps to check it; select each field once", maxWork)
+			return exceeded("checking a query is limited to %d steps; repeat fewer fields and fragments, and pass large values as variables", maxWork)
 		}
 	}
 	return nil
@@ -166,7 +166,7 @@ func (s *shape) spread(spread *ast.FragmentSpread, at position) error {
 func argumentWork(arguments ast.ArgumentList, directives ast.DirectiveList) int {
 	work := len(directives)
 	for _, argument := range arguments {
-		work += valueWork(argument.Value)
+		work += valueWork(argument.Value, 1)
 	}
 	for _, directive := range directives {
 		work += argumentWork(directive.Arguments, nil)
@@ -174,10 +174,11 @@ func argumentWork(arguments ast.ArgumentList, directives ast.DirectiveList) int 
 	return work
 }
 
-func valueWork(value *ast.Value) int {
-	work := 3 + len(value.Raw)/1024
+// valueWork grows with depth, because quoting a value in an error copies it at each level.
+func valueWork(value *ast.Value, depth int) int {
+	work := 3 + depth*len(value.Raw)/64
 	for _, child := range value.Children {
-		work += valueWork(child.Value)
+		work += valueWork(child.Value, depth+1)
 	}
 	return work
 }
