@@ -128,6 +128,7 @@ type Action struct {
 type Gate struct {
 	To        string
 	If        Condition // Nil when the gate always applies.
+	IfText    string    // If, as the file has it.
 	MinPeople int       // 0 for the default, which depends on the rules that apply.
 	Rules     []Rule
 }
@@ -138,6 +139,7 @@ type Rule struct {
 	Counts    Counted
 	Threshold Threshold
 	If        Condition // Nil when the rule always applies.
+	IfText    string    // If, as the file has it.
 }
 
 // Counted is the kind of decision that a rule counts.

@@ -29,10 +29,10 @@ func (f *file) build() *approval.Definition {
 	if f.Fields != nil {
 		def.Fields = []approval.Field{}
 	}
-	for _, name := range sortedKeys(f.Fields) {
+	lang := newLanguage(f.Fields)
+	for _, name := range lang.names {
 		def.Fields = append(def.Fields, f.Fields[name].build(name))
 	}
-	lang := newLanguage(f.Fields)
 	for _, s := range f.Steps {
 		def.Steps = append(def.Steps, s.build(lang))
 	}
@@ -111,10 +111,10 @@ func (a action) build(lang *language) approval.Action {
 }
 
 func (g gate) build(lang *language) approval.Gate {
-	built := approval.Gate{To: g.To, If: lang.condition(g.If), MinPeople: g.MinPeople}
+	built := approval.Gate{To: g.To, If: lang.condition(g.If), IfText: g.If, MinPeople: g.MinPeople}
 	for _, r := range g.Need {
 		counts, threshold := r.counted()
-		built.Rules = append(built.Rules, approval.Rule{Role: r.Role, Counts: counts, Threshold: threshold, If: lang.condition(r.If)})
+		built.Rules = append(built.Rules, approval.Rule{Role: r.Role, Counts: counts, Threshold: threshold, If: lang.condition(r.If), IfText: r.If})
 	}
 	return built
 }

@@ -40,6 +40,7 @@ var (
 // language is CEL over one workflow's fields.
 type language struct {
 	fields map[string]field // Nil when the file declares none.
+	names  []string         // Of the fields, sorted.
 	env    func() (*cel.Env, error)
 }
 
@@ -54,7 +55,7 @@ var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
 })
 
 func newLanguage(fields map[string]field) *language {
-	return &language{fields: fields, env: sync.OnceValues(func() (*cel.Env, error) {
+	return &language{fields: fields, names: sortedKeys(fields), env: sync.OnceValues(func() (*cel.Env, error) {
 		base, err := baseEnv()
 		if err != nil {
 			return nil, err
@@ -120,6 +121,9 @@ func (l *language) compile(source string, suggest suggester) *expression {
 		message, _, _ := strings.Cut(issues.Errors()[0].Message, " expecting {")
 		return &expression{faults: []string{fmt.Sprintf("%.200s", strings.TrimPrefix(message, "Syntax error: "))}}
 	}
+	if intricate(parsed.NativeRep()) {
+		return &expression{faults: []string{"it builds lists or maps that are too intricate; simplify it"}}
+	}
 	e := &expression{keys: map[string]bool{}}
 	comparisons := l.prepare(parsed.NativeRep(), e)
 	checked, issues := env.Check(parsed)
@@ -145,6 +149,33 @@ func (l *language) compile(source string, suggest suggester) *expression {
 		e.faults = append(e.faults, err.Error())
 	}
 	return e
+}
+
+// intricate reports whether an expression builds values whose types would be
+// slow to check: each map built in a loop can double the size of a type.
+func intricate(tree *ast.AST) bool {
+	const deepestLiteral, mostMapsInLoops = 4, 4
+	mapsInLoops := 0
+	for _, x := range ast.MatchDescendants(ast.NavigateAST(tree), isAggregate) {
+		depth, inLoop := 1, false
+		for parent, ok := x.Parent(); ok; parent, ok = parent.Parent() {
+			inLoop = inLoop || parent.Kind() == ast.ComprehensionKind
+			if isAggregate(parent) {
+				depth++
+			}
+		}
+		if inLoop && x.Kind() == ast.MapKind {
+			mapsInLoops++
+		}
+		if depth > deepestLiteral || mapsInLoops > mostMapsInLoops {
+			return true
+		}
+	}
+	return false
+}
+
+func isAggregate(x ast.NavigableExpr) bool {
+	return x.Kind() == ast.ListKind || x.Kind() == ast.MapKind
 }
 
 // comparison is an ==, != or in, by the ids of its operands.
@@ -222,7 +253,7 @@ func (l *language) explain(message string, e *expression, suggest suggester) str
 	if match := undefinedField.FindStringSubmatch(message); match != nil {
 		name := match[1]
 		if l.fields != nil && (slices.Contains(e.reads, name) || slices.Contains(e.tests, name)) {
-			return fmt.Sprintf(`unknown field %q, which is not under "fields"%s`, name, suggest(name, sortedKeys(l.fields)))
+			return fmt.Sprintf(`unknown field %q, which is not under "fields"%s`, name, suggest(name, l.names))
 		}
 		return fmt.Sprintf("author has no %q%s", name, suggest(name, sortedKeys(authorFields)))
 	}

@@ -32,7 +32,7 @@ func (r *reader) checkFlow(f *file) {
 	}
 	r.checkLoops(f.Steps, steps)
 	// After a misspelt key or target, a step may only seem out of reach.
-	sound := !slices.ContainsFunc(f.Steps, func(s *step) bool { return !steps.sound(s) })
+	sound := !slices.ContainsFunc(f.Steps, (*step).garbled)
 	reached := steps.reach(f.Steps[0].Name, (*step).next)
 	for _, s := range f.Steps {
 		if sound && !reached[s.Name] {
@@ -68,13 +68,9 @@ func (s *step) unasked() []string {
 
 // garbled reports whether an error may be hiding one of the step's ways out.
 func (s *step) garbled() bool {
-	return s.at.Faulty || s.at.Get("on_submit") != nil && s.OnSubmit == "" ||
+	return s.Name == "" || s.at.Faulty || s.at.Get("on_submit") != nil && s.OnSubmit == "" ||
+		slices.ContainsFunc(s.Timers, func(t timer) bool { return t.To == "" && t.Seat == nil && !t.Remind }) ||
 		slices.ContainsFunc(s.Gates, func(g gate) bool { return g.To == "" })
-}
-
-// sound reports whether all of a step's keys and targets were understood.
-func (f flow) sound(s *step) bool {
-	return s.Name != "" && !s.garbled() && !slices.ContainsFunc(s.next(), func(name string) bool { return f[name] == nil })
 }
 
 // reach finds the steps that can follow from one, itself included.

@@ -27,6 +27,7 @@ func (r *reader) target(n *yamldoc.Node) string {
 	name := r.Name(n, "step")
 	if name != "" && !slices.Contains(r.steps, name) {
 		r.Errorf(n, "unknown step %q%s", name, r.Suggest(name, r.steps))
+		return ""
 	}
 	return name
 }

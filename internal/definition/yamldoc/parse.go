@@ -66,7 +66,11 @@ func Parse(raw []byte) (*Node, error) {
 	if len(text) > MaxSize {
 		return nil, tooLarge("")
 	}
-	body, err := parseBody(tidyLines(text))
+	lines := tidyLines(text)
+	if err := skim(lines); err != nil {
+		return nil, err
+	}
+	body, err := parseBody(lines)
 	if err != nil {
 		return nil, err
 	}
@@ -80,7 +84,7 @@ func tooLarge(when string) error {
 }
 
 func problemAt(at *token.Token, format string, args ...any) Problem {
-	return Problem{Error, max(at.Position.Line, 1), max(at.Position.Column, 1), printable(fmt.Sprintf(format, args...))}
+	return Problem{Error, max(at.Position.Line, 1), max(at.Position.Column, 1), Printable(fmt.Sprintf(format, args...))}
 }
 
 func parseBody(lines []string) (body ast.Node, err error) {

@@ -57,7 +57,7 @@ func (r *Reader) report(severity Severity, at *Node, format string, args []any) 
 	if r.counts[severity] > maxProblems {
 		return
 	}
-	p := Problem{severity, max(at.Line, 1), max(at.Column, 1), printable(fmt.Sprintf(format, args...))}
+	p := Problem{severity, max(at.Line, 1), max(at.Column, 1), Printable(fmt.Sprintf(format, args...))}
 	if _, seen := r.problems[p]; seen {
 		return
 	}
@@ -69,6 +69,9 @@ func (r *Reader) report(severity Severity, at *Node, format string, args []any) 
 
 // Failed reports whether any problem so far is an error.
 func (r *Reader) Failed() bool { return r.counts[Error] > 0 }
+
+// Full reports whether further errors would go unlisted.
+func (r *Reader) Full() bool { return r.counts[Error] > maxProblems }
 
 // Problems lists what was reported, in the file's order. It is never nil.
 func (r *Reader) Problems() []Problem {
@@ -84,7 +87,7 @@ func (r *Reader) Problems() []Problem {
 // is, or else with the choices, when they are few.
 func (r *Reader) Suggest(word string, choices []string) string {
 	const mostListed = 16
-	if r.counts[Error] > maxProblems || len(choices) == 0 {
+	if r.Full() || len(choices) == 0 {
 		return ""
 	}
 	if best := nearest(word, choices); best != "" {
@@ -99,7 +102,7 @@ func (r *Reader) Suggest(word string, choices []string) string {
 // nearest returns the choice that is a slip of the fingers away from the word, or "".
 func nearest(word string, choices []string) string {
 	const longestWord, mostCompared = 64, 250
-	best, least := "", min(len(word)/4+1, 3)+1
+	best, least := "", min((len(word)+4)/8+1, 3)+1
 	for _, choice := range choices[:min(len(choices), mostCompared)] {
 		if len(word) > longestWord || max(len(word)-len(choice), len(choice)-len(word)) >= least {
 			continue
@@ -121,7 +124,8 @@ func clip(text string, length int) string {
 	return strings.ToValidUTF8(text[:length], "") + "…"
 }
 
-func printable(text string) string {
+// Printable blanks out line breaks and whatever else a terminal would act on.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) {
 			return ' '

@@ -16,12 +16,53 @@ const (
 	maxKeys    = 2000 // In one mapping.
 	maxPath    = 1000 // Bytes in the keys that lead to one value.
 	maxEmpties = 2000 // Keys and list items without a value.
+	maxRepeats = 1000 // Of "<<" in a file, and of tabs in a line.
 )
 
 var standardTags = []string{"!!str", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}
 
 func tooDeep(line int) error {
 	return approval.Refuse(approval.LimitExceeded, "line %d is nested deeper than the limit of %d levels", line, maxDepth)
+}
+
+// skim refuses, from the text alone, what is slow even to split into tokens.
+// It cannot tell quoted text from structure, so it allows far more depth than screen.
+func skim(lines []string) error {
+	var merges, unclosed int
+	for i, line := range lines {
+		_, rest := indentation(line)
+		if i == 0 && strings.HasPrefix(rest, "```") {
+			return Problem{Error, 1, 1, "the file is inside a Markdown code fence; remove the ``` lines"}
+		}
+		if strings.HasPrefix(rest, "#") {
+			continue
+		}
+		if merges += strings.Count(line, "<<"); merges > maxRepeats {
+			return pastLimit(i+1, maxRepeats, `uses of "<<"`)
+		}
+		if strings.Count(line, "\t") > maxRepeats {
+			return pastLimit(i+1, maxRepeats, "tabs in one line")
+		}
+		for _, c := range []byte(rest) {
+			switch c {
+			case '[', '{':
+				unclosed++
+			case ']', '}':
+				unclosed = max(unclosed-1, 0)
+			}
+			if unclosed > maxRepeats {
+				return tooDeep(i + 1)
+			}
+		}
+		if opened := len(rest) - len(strings.TrimLeft(rest, "-?: ")); strings.Count(rest[:opened], " ") > maxRepeats {
+			return tooDeep(i + 1)
+		}
+	}
+	return nil
+}
+
+func pastLimit(line, limit int, of string) error {
+	return approval.Refuse(approval.LimitExceeded, "line %d passes the limit of %d %s", line, limit, of)
 }
 
 // level is a list or mapping that is still open.
@@ -99,6 +140,9 @@ func (s *screener) follow(previous, t *token.Token) {
 		}
 	case token.SequenceEntryType, token.MappingKeyType:
 		s.enter(t.Type, t)
+		if t.Type == token.MappingKeyType {
+			s.empties++ // Its value may never come.
+		}
 	case token.MappingValueType:
 		if !s.inBrackets() {
 			s.enter(t.Type, previous)
@@ -139,16 +183,15 @@ func awaitsValue(t *token.Token) bool {
 }
 
 func (s *screener) withinLimits(line int) error {
-	const format = "line %d passes the limit of %d %s"
 	switch {
 	case len(s.open)-1 > maxDepth:
 		return tooDeep(line)
 	case s.top().keys > maxKeys:
-		return approval.Refuse(approval.LimitExceeded, format, line, maxKeys, "keys in one mapping")
+		return pastLimit(line, maxKeys, "keys in one mapping")
 	case s.top().path > maxPath:
-		return approval.Refuse(approval.LimitExceeded, format, line, maxPath, "bytes in the keys that lead to one value")
+		return pastLimit(line, maxPath, "bytes in the keys that lead to one value")
 	case s.empties > maxEmpties:
-		return approval.Refuse(approval.LimitExceeded, format, line, maxEmpties, "empty values")
+		return pastLimit(line, maxEmpties, "empty values")
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -32,6 +33,9 @@ func Text(raw []byte) (string, error) {
 	return string(text), nil
 }
 
+// Text copied from a web page can have a no-break space where YAML needs a plain one.
+var noBreakAfterKey = regexp.MustCompile(`^( *(?:- +)?[\w-]+:)\x{a0}`)
+
 // tidyLines splits a text into lines without the differences that editors
 // make, leaving every other character at its line and column.
 func tidyLines(text string) []string {
@@ -41,7 +45,10 @@ func tidyLines(text string) []string {
 	}
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i, line := range lines {
-		lines[i] = strings.TrimRight(line, " \t")
+		lines[i] = strings.TrimRight(line, " \t\u00a0")
+		if strings.Contains(line, "\u00a0") {
+			lines[i] = noBreakAfterKey.ReplaceAllString(lines[i], "$1 ")
+		}
 	}
 	return lines
 }

@@ -1,0 +1,51 @@
+workflow: ../agent-review.yaml
+actors:
+  ana: {}
+  coder: {kind: agent}
+  critic: {kind: agent}
+groups:
+  agents: [coder, critic]
+  review-agents: [coder, critic]
+  leads: [lee]
+
+scenarios:
+  - name: work goes round until the reviewer is content
+    script:
+      - create: ana
+      - submit: coder
+        refused: CONFLICT
+      - complete: {by: coder, job: write-code}
+      - submit: coder
+      - complete: {by: critic, job: wake-reviewers}
+      - expect: {step: review, waiting_on: [critic]}
+      - request_changes: critic
+      - expect: {step: work}
+      - complete: coder
+      - submit: coder
+      - complete: critic
+      - approve: critic
+      - expect: {step: sign-off, waiting_on: [lee]}
+      - approve: lee
+      - expect: {step: done, outcome: approved}
+
+  - name: the coder never reviews its own work
+    groups:
+      review-agents: [coder]
+    script:
+      - create: ana
+      - complete: coder
+      - submit: coder
+      - expect: {step: review, status: stuck, blockers: [action_failed]}
+      - seat: {by: lee, role: reviewer, holder: critic}
+      - expect: {blockers: [action_pending], waiting_on: [critic]}
+
+  - name: waking the reviewers is tried three times
+    script:
+      - create: ana
+      - complete: coder
+      - submit: coder
+      - fail: critic
+      - fail: critic
+      - expect: {blockers: [action_pending]}
+      - fail: critic
+      - expect: {blockers: [action_failed]}
