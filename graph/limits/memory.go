@@ -52,6 +52,9 @@ func (h *Hold) Grow(bytes int) error {
 // Release gives the whole share back. The Hold can then grow again.
 func (h *Hold) Release() { h.memory.used.Add(-h.bytes.Swap(0)) }
 
+// Bytes is the size of the share.
+func (h *Hold) Bytes() int { return int(h.bytes.Load()) }
+
 // Move returns a new Hold that takes over the whole share.
 func (h *Hold) Move() *Hold {
 	next := h.memory.Hold()

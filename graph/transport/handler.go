@@ -60,9 +60,12 @@ type bounds struct {
 	init    time.Duration // To send connection_init.
 	stall   time.Duration // To read something, or to finish sending a request.
 	linger  time.Duration // To take the last bytes of a stream that is closing.
-	streams int           // Websockets, subscriptions on them and SSE streams, each about 16 KiB.
+	streams int           // Websockets, subscriptions and long polls, in units of streamBytes.
 	memory  int           // Bytes for requests in flight.
 }
+
+// streamBytes is about what an idle websocket or subscription holds.
+const streamBytes = 12 << 10
 
 var defaultBounds = bounds{
 	init:    10 * time.Second,
@@ -95,7 +98,7 @@ type Handler struct {
 
 	mu      sync.Mutex // Orders changes to streams against startClosing.
 	streams int
-	open    sync.WaitGroup // Counts the same streams.
+	open    sync.WaitGroup
 }
 
 // New returns a Handler that serves the schema.
@@ -169,24 +172,24 @@ func (h *Handler) Shutdown(ctx context.Context) error {
 	}
 }
 
-// openStream counts a stream until closeStream, or refuses it.
-func (h *Handler) openStream() error {
+// openStream counts something that may last, and holds the given bytes beyond
+// what any stream does, until it is closed. Shutdown waits for that.
+func (h *Handler) openStream(bytes int) (closeStream func(), err error) {
+	weight := 1 + max(bytes, 0)/streamBytes
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.closing.Err() != nil {
-		return errShuttingDown
+		return nil, errShuttingDown
 	}
-	if h.streams >= h.bounds.streams {
-		return limits.ErrOverloaded
+	if h.streams+weight > h.bounds.streams {
+		return nil, limits.ErrOverloaded
 	}
-	h.streams++
+	h.streams += weight
 	h.open.Add(1)
-	return nil
-}
-
-func (h *Handler) closeStream() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	h.streams--
-	h.open.Done()
+	return func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.streams -= weight
+		h.open.Done()
+	}, nil
 }

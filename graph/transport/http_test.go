@@ -203,6 +203,29 @@ func TestOverloadShedsAndRecovers(t *testing.T) {
 	eventually(t, "requests are served again", func() bool { return f.post(askViewer).StatusCode == http.StatusOK })
 }
 
+func TestParkedOperationLeavesRoomAndEndsAtShutdown(t *testing.T) {
+	parked := make(chan struct{})
+	f := serve(t, func(f *fixture) {
+		f.bounds.memory = requestBytes * 3 / 2
+		f.resolve = func(ctx context.Context, field string) (any, error) {
+			if field != "cancelTask" {
+				return nil, nil
+			}
+			waiting, resume := Park(ctx)
+			defer resume()
+			close(parked)
+			<-waiting.Done()
+			return nil, context.Cause(waiting)
+		}
+	})
+	socket := f.connect(currentSubprotocol)
+	socket.start("1", cancelTask)
+	await(t, parked)
+	expectReply(t, f.post(askViewer), 200, `"viewer"`)
+	go f.shutdown()
+	socket.expect("UNAVAILABLE")
+}
+
 func TestOversizedResponseIsRefused(t *testing.T) {
 	text := strings.Repeat("x", 1<<20)
 	f := serve(t, func(f *fixture) {

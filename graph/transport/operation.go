@@ -48,6 +48,33 @@ func EndStream(ctx context.Context, err error) {
 	}
 }
 
+// Park tells the transport that a resolver will now wait, as a long poll does,
+// until it calls resume. Meanwhile the operation counts as a stream and not as a
+// request in flight, so that waiting callers never crowd out decisions.
+//
+// The returned context ends with ctx, or with an UNAVAILABLE cause at shutdown or
+// when the server holds too many streams. Use it for the waiting alone: work
+// that must not be cut short belongs under ctx.
+func Park(ctx context.Context) (waiting context.Context, resume func()) {
+	waiting, cancel := context.WithCancelCause(ctx)
+	op, ok := ctx.Value(operationKey{}).(*operation)
+	if !ok {
+		return waiting, func() { cancel(nil) }
+	}
+	closeStream, err := op.handler.openStream(op.hold.Bytes())
+	if err != nil {
+		cancel(err)
+		return waiting, func() {}
+	}
+	op.hold.Release()
+	stop := context.AfterFunc(op.handler.closing, func() { cancel(errShuttingDown) })
+	return waiting, func() {
+		stop()
+		cancel(nil)
+		closeStream()
+	}
+}
+
 // decode reads one JSON value within the limits, and keeps the digits of its numbers.
 func decode(data []byte, into any, hold *limits.Hold) error {
 	data = bytes.TrimPrefix(data, []byte("\ufeff"))
@@ -131,9 +158,7 @@ func (op *operation) admit(ctx context.Context, caller credentials) (context.Con
 
 // start runs a subscription's resolver. Queries and mutations run in next.
 func (op *operation) start(ctx context.Context) {
-	if op.is(ast.Subscription) {
-		ctx = context.WithValue(ctx, operationKey{}, op)
-	}
+	ctx = context.WithValue(ctx, operationKey{}, op)
 	op.meter = limits.NewMeter(op.OperationContext, op.hold)
 	op.responses, op.ctx = op.handler.executor.DispatchOperation(ctx, op.OperationContext)
 }

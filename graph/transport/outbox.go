@@ -3,6 +3,7 @@ package transport
 import (
 	"bufio"
 	"bytes"
+	"crypto/tls"
 	"net"
 	"net/http"
 	"slices"
@@ -118,7 +119,18 @@ type outboxHijacker struct {
 
 func (w outboxHijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffered, err := http.NewResponseController(w.ResponseWriter).Hijack()
+	limitSendBuffer(conn)
 	w.outbox.Conn = conn
 	w.outbox.changed.L = &w.outbox.mu
 	return w.outbox, buffered, err
+}
+
+// limitSendBuffer keeps the kernel from holding megabytes for a peer that has stalled.
+func limitSendBuffer(conn net.Conn) {
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		_ = tcp.SetWriteBuffer(4 * outboxBytes) // The default works too, at that price.
+	}
 }

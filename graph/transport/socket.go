@@ -54,14 +54,15 @@ func newUpgrader(allowed origins) websocket.Upgrader {
 }
 
 func (h *Handler) serveWebsocket(w http.ResponseWriter, r *http.Request) {
-	if err := h.openStream(); err != nil {
+	closeStream, err := h.openStream(0)
+	if err != nil {
 		(&exchange{Handler: h, w: w, r: r}).refuse(err)
 		return
 	}
 	out := &outbox{bounds: &h.bounds}
 	conn, err := h.upgrader.Upgrade(outboxHijacker{w, out}, r, nil)
 	if err != nil { // Upgrade has replied.
-		h.closeStream()
+		closeStream()
 		return
 	}
 	s := &socket{
@@ -70,11 +71,11 @@ func (h *Handler) serveWebsocket(w http.ResponseWriter, r *http.Request) {
 	}
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 	// Returning frees the HTTP server's goroutine, its buffers and the request.
-	go s.serve()
+	go s.serve(closeStream)
 }
 
-func (s *socket) serve() {
-	defer s.closeStream()
+func (s *socket) serve(closeStream func()) {
+	defer closeStream()
 	defer s.finish()
 	defer context.AfterFunc(s.closing, s.goAway)()
 

@@ -145,49 +145,43 @@ func (s *socket) subscribe(m *message, decoded *limits.Hold) error {
 // returned before the next message is read, so a mutation or a ping that follows
 // it on the socket finds it listening.
 func (s *socket) launch(ctx context.Context, r *running, params *graphql.RawParams, hold *limits.Hold) {
-	op, err := s.begin(ctx, r, params, hold)
+	op, done, err := s.begin(ctx, r, params, hold)
 	if err != nil {
 		hold.Release()
 		s.conclude(r, err)
 		return
 	}
 	go func() {
-		defer s.release(op)
+		defer done()
+		defer hold.Release()
 		s.conclude(r, op.stream(func(response *graphql.Response) error { return s.sendNext(r, response) }))
 	}()
 }
 
-// begin starts an operation, which holds its place until release.
-func (s *socket) begin(ctx context.Context, r *running, params *graphql.RawParams, hold *limits.Hold) (op *operation, err error) {
+// begin starts an operation, which holds its place until done is called.
+func (s *socket) begin(ctx context.Context, r *running, params *graphql.RawParams, hold *limits.Hold) (op *operation, done func(), err error) {
 	defer s.recoverInto(ctx, &err)
 	if op, err = s.prepare(ctx, params, hold); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if ctx, err = op.admit(ctx, s.caller); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	op.start(ctx)
 	if !op.is(ast.Mutation) {
-		return op, s.openStream()
+		// A subscription keeps its document and variables, but no request buffers.
+		done, err = s.openStream(hold.Bytes() - requestBytes)
+		return op, done, err
 	}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closing.Err() != nil {
-		return nil, errShuttingDown
+		return nil, nil, errShuttingDown
 	}
 	r.mutation = true
 	s.mutations.Add(1)
-	return op, nil
-}
-
-func (s *socket) release(op *operation) {
-	op.hold.Release()
-	if op.is(ast.Mutation) {
-		s.mutations.Done()
-	} else {
-		s.closeStream()
-	}
+	return op, s.mutations.Done, nil
 }
 
 func (s *socket) sendNext(r *running, response *graphql.Response) error {

@@ -286,6 +286,12 @@ func TestStreamsPerServerAreLimited(t *testing.T) {
 	})
 }
 
+func TestLargeSubscriptionCountsAsManyStreams(t *testing.T) {
+	p := serve(t, func(f *fixture) { f.bounds.streams = 10 }).connect(currentSubprotocol)
+	p.start("1", watchEvents+strings.Repeat(" ", 10*streamBytes))
+	p.expect("UNAVAILABLE")
+}
+
 func TestShutdownAnswersARunningMutationFirst(t *testing.T) {
 	entered, proceed := make(chan struct{}), make(chan struct{})
 	f := serve(t, func(f *fixture) {

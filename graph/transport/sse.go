@@ -33,10 +33,11 @@ type eventStream struct {
 // serveEvents streams a subscription. The reply's header is sent once the
 // resolver has returned, so a client that has it misses no later event.
 func (x *exchange) serveEvents(ctx context.Context, op *operation) error {
-	if err := x.openStream(); err != nil {
+	closeStream, err := x.openStream(op.hold.Bytes())
+	if err != nil {
 		return err
 	}
-	defer x.closeStream()
+	defer closeStream()
 
 	s := &eventStream{exchange: x}
 	s.ctx, s.cancel = context.WithCancelCause(ctx)
@@ -49,7 +50,7 @@ func (x *exchange) serveEvents(ctx context.Context, op *operation) error {
 	defer s.finish()
 	defer s.hurryWhenDone()()
 
-	err := op.stream(s.sendResponse)
+	err = op.stream(s.sendResponse)
 	if lost, ok := errors.AsType[lostRight](context.Cause(s.ctx)); ok {
 		err = lost.error
 	} else if s.ctx.Err() != nil || x.closing.Err() != nil {
