@@ -19,7 +19,7 @@ const (
 	authorType = "quorate.Author"
 
 	// costLimit allows a pass over the longest list that fits in a task's data.
-	costLimit  = 250_000
+	costLimit  = 400_000
 	maxNesting = 32
 )
 
@@ -144,7 +144,8 @@ func (l *language) compile(source string, suggest suggester) *expression {
 		}
 	}
 	e.result = checked.OutputType()
-	e.program, err = env.Program(checked, cel.CostLimit(costLimit), cel.CustomDecoratorV2(strictOperators(undeclared(tree))))
+	e.program, err = env.Program(checked,
+		cel.CostTracking(operatorCosts{}), cel.CostLimit(costLimit), cel.CustomDecoratorV2(strictOperators(undeclared(tree))))
 	if err != nil {
 		e.faults = append(e.faults, err.Error())
 	}

@@ -139,3 +139,52 @@ func divide(a, b ref.Val) ref.Val {
 	}
 	return quotient
 }
+
+// operatorCosts charges for what CEL would count as one unit whatever its
+// size: nested values being compared, and operands of no declared type.
+type operatorCosts struct{}
+
+func (operatorCosts) CallCost(function, overload string, args []ref.Val, _ ref.Val) *uint64 {
+	cost := uint64(1)
+	switch {
+	case function == operators.Equals || function == operators.NotEquals:
+		cost = weight(args[0]) + weight(args[1])
+	case function == operators.In:
+		if _, isList := args[1].(traits.Lister); isList {
+			cost = weight(args[1])
+		}
+	case overload == "":
+		for _, arg := range args {
+			if _, isText := arg.(types.String); isText {
+				cost += weight(arg)
+			}
+		}
+	default:
+		return nil
+	}
+	return &cost
+}
+
+// weight is about how many steps it takes to go through a value. It stops counting past costLimit.
+func weight(v ref.Val) uint64 {
+	const bytesPerStep = 100
+	var total uint64
+	var walk func(ref.Val)
+	walk = func(v ref.Val) {
+		total++
+		switch v := v.(type) {
+		case types.String:
+			total += uint64(len(v) / bytesPerStep)
+		case traits.Iterable:
+			for it := v.Iterator(); total <= costLimit && it.HasNext() == types.True; {
+				item := it.Next()
+				walk(item)
+				if values, isMap := v.(traits.Mapper); isMap {
+					walk(values.Get(item))
+				}
+			}
+		}
+	}
+	walk(v)
+	return total
+}

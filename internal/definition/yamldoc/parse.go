@@ -122,8 +122,8 @@ func syntaxProblem(err error, lines []string) error {
 			return err
 		}
 	}
-	if p.Line <= len(lines) && strings.ContainsAny(lines[p.Line-1], `"'?!`) {
-		p.Message += `; if the value starts with a quote or holds ": ", put all of it in single quotes`
+	if p.Line <= len(lines) && strings.ContainsAny(lines[p.Line-1], `"'?![`) {
+		p.Message += `; if the value starts with a quote or bracket, or holds ": ", put all of it in single quotes`
 	}
 	return p
 }

@@ -107,7 +107,7 @@ func nearest(word string, choices []string) string {
 		if len(word) > longestWord || max(len(word)-len(choice), len(choice)-len(word)) >= least {
 			continue
 		}
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); d < least {
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(choice)); d < least || d == least && best != "" && len(choice) == len(word) {
 			best, least = choice, d
 		}
 	}

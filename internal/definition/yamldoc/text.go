@@ -37,7 +37,7 @@ func Text(raw []byte) (string, error) {
 var noBreakAfterKey = regexp.MustCompile(`^( *(?:- +)?[\w-]+:)\x{a0}`)
 
 // tidyLines splits a text into lines without the differences that editors
-// make, leaving every other character at its line and column.
+// make, leaving every value at its line and column.
 func tidyLines(text string) []string {
 	if json.Valid([]byte(text)) {
 		// JSON may be indented with tabs, and has none anywhere else.
@@ -46,7 +46,9 @@ func tidyLines(text string) []string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t\u00a0")
-		if strings.Contains(line, "\u00a0") {
+		if blanks, rest := indentation(lines[i]); strings.HasPrefix(rest, "#") && strings.HasPrefix(blanks, "\t") {
+			lines[i] = rest // The parser refuses a tab even before a comment.
+		} else if strings.Contains(line, "\u00a0") {
 			lines[i] = noBreakAfterKey.ReplaceAllString(lines[i], "$1 ")
 		}
 	}

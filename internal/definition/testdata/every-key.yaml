@@ -1,0 +1,55 @@
+name: release
+title: Production release
+description: Two of ops, no veto from security.
+roles: [security, owner]
+requesters: [group:engineers]
+managers: [group:leads]
+workers: [deploy-bot]
+proxies: [ci]
+delegates: []
+visibility: everyone
+allow_self_approval: true
+fields:
+  service: {type: string, required: true, description: What ships}
+  risk: {type: string, one_of: [low, High], default: low}
+  replicas: {type: integer, one_of: [1, 9007199254740993], default: 9007199254740993}
+  budget: {type: number, default: 1.50}
+  dryRun: {type: boolean, default: false}
+  extra: {type: json, default: {b: [1, "2", null, true], a: <x>}}
+steps:
+  - name: draft
+    runner: build-bot
+    on_submit: review
+  - name: review
+    title: Review
+    seats:
+      approver: [bob, ana, group:ops]
+      security: [{holder: sam, required: true}, {holder: sue, required: false}]
+      watcher: [group:support]
+    invite: {reviewer: group:engineers}
+    exclude_prior_approvers: true
+    on_enter:
+      - clear_decisions
+      - ensure_seat: {role: reviewer, from: group:engineers, every_step: true}
+      - assign: {role: owner, holder: '"group:owners-" + data.service'}
+      - job: {name: run-checks, lease: 90s, attempts: 3, on_failure: draft}
+    gates:
+      - to: draft
+        need: [{role: security, change_requests: 1}, {role: approver, decisions: majority}]
+      - to: approved
+        if: data.service != "legacy"
+        min_people: 3
+        need:
+          - {role: approver, approvals: 2}
+          - {role: reviewer, approvals: all}
+          - {role: security, approvals: 1, if: data.risk == "High"}
+          - {role: approver, rejections: none}
+    timers:
+      - {after: 3d, to: expired}
+      - {after: 4h, remind: true}
+      - {after: 1d, seat: {role: approver, holder: group:leads}}
+  - name: approved
+    outcome: approved
+    on_enter: [{job: deploy}]
+  - name: expired
+    outcome: expired
