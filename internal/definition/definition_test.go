@@ -154,6 +154,7 @@ func TestSavingAFileDifferentlyChangesNothing(t *testing.T) {
 			"a closing ---":       source + "---\n",
 			"directive":           "%YAML 1.2\n---\n" + source,
 			"no last newline":     strings.TrimSpace(source),
+			"tabs after keys":     strings.ReplaceAll(source, "name: ", "name:\t"),
 			"no-break space":      strings.Replace(source, "name: ", "name:\u00a0", 1),
 			"canonical form":      string(want),
 			"JSON with tabs":      tabbed.String(),

@@ -54,6 +54,8 @@ func TestProblems(t *testing.T) {
 			"no steps":           {"name: a\n^steps: []", "at least one step"},
 			"bad name":           {strings.Replace(minimal, "a\n", "^a b\n", 1), "name of a workflow"},
 			"holders in a row":   {minimal + "managers: ^ana, bob", "[ana, bob]"},
+			"holders and a tab":  {minimal + "managers: ^ana\tbob", "[ana, bob]"},
+			"wrapped in braces":  {minimal + "fields:\n  x: {type: json,\n    description: a b\n    ^c d}", "two lines"},
 			"blank delegates":    {minimal + "^delegates:", "[] for nobody"},
 			"unknown step":       {inStep("on_submit: ^emd"), `did you mean "end"`},
 			"repeated step":      {minimal + "  - {name: ^End, outcome: done}", "repeated"},

@@ -122,7 +122,9 @@ func syntaxProblem(err error, lines []string) error {
 			return err
 		}
 	}
-	if p.Line <= len(lines) && strings.ContainsAny(lines[p.Line-1], `"'?![`) {
+	if strings.HasSuffix(p.Message, "must be specified") {
+		p.Message += "; close the bracket, or quote a value that runs over two lines or holds a comma or bracket"
+	} else if p.Line <= len(lines) && strings.ContainsAny(lines[p.Line-1], `"'?![`) {
 		p.Message += `; if the value starts with a quote or bracket, or holds ": ", put all of it in single quotes`
 	}
 	return p
@@ -163,9 +165,12 @@ func (b *builder) node(source ast.Node) *Node {
 		}
 		return anchor
 	case *ast.TagNode:
-		n = b.node(source.Value)
-		if at.Value == "!!str" && n.Kind <= Scalar {
-			return &Node{Kind: Scalar, Line: n.Line, Column: n.Column, Text: n.Text, size: n.size}
+		if n = b.node(source.Value); n.Kind > Scalar {
+			break
+		}
+		n = &Node{Kind: Scalar, Line: n.Line, Column: n.Column, Text: n.Text, Plain: at.Value != "!!str", size: n.size}
+		if at.Value == "!!null" {
+			n.Kind = Null
 		}
 	case *ast.MappingKeyNode:
 		return b.node(source.Value)
@@ -188,6 +193,10 @@ func (b *builder) node(source ast.Node) *Node {
 	default:
 		n.Kind, n.Text = Scalar, at.Value
 		n.Plain = at.Type != token.SingleQuoteType && at.Type != token.DoubleQuoteType
+		if typed := strings.TrimSpace(at.Origin); n.Plain && strings.Contains(typed, "\t") {
+			// The parser drops a tab between words, and would make "ana<tab>bob" one id.
+			n.Text = strings.Join(strings.Fields(typed), " ")
+		}
 		n.size += len(n.Text)
 		if strings.ContainsRune(n.Text, 0) {
 			b.fail(problemAt(at, "text cannot hold a NUL character"))

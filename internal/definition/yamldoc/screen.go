@@ -138,11 +138,10 @@ func (s *screener) follow(previous, t *token.Token) {
 		if t.Type != token.CollectEntryType && s.inBrackets() {
 			s.pop()
 		}
-	case token.SequenceEntryType, token.MappingKeyType:
+	case token.SequenceEntryType:
 		s.enter(t.Type, t)
-		if t.Type == token.MappingKeyType {
-			s.empties++ // Its value may never come.
-		}
+	case token.MappingKeyType:
+		s.empties++ // Its value may never come.
 	case token.MappingValueType:
 		if !s.inBrackets() {
 			s.enter(t.Type, previous)
