@@ -57,6 +57,40 @@ func (v *Viewer) Sees(t *Task) bool {
 	return len(v.Delegations()) > 0 && len(v.Ballots(t)) > 0
 }
 
+// SeesEvent reports whether the viewer may read an event, given its task as it is now, or nil.
+func (v *Viewer) SeesEvent(e *Event, t *Task) bool {
+	if !e.OfTask() {
+		return v.SeesAll()
+	}
+	return t != nil && v.Sees(t)
+}
+
+// Workable lists the ids of the workflow versions whose jobs the viewer may
+// claim, of one workflow if it is named. It refuses a credential that may claim none of it.
+func (v *Viewer) Workable(workflow *string) ([]string, error) {
+	if err := firstError(v.Check(), v.RequireScope(ScopeWork)); err != nil {
+		return nil, err
+	}
+	var ids []string
+	for id, w := range v.dir.workflows {
+		if v.Works(w) && w.Name == normalizeOr(workflow, w.Name) {
+			ids = append(ids, id)
+		}
+	}
+	if workflow != nil && len(ids) == 0 {
+		w, err := v.dir.namedWorkflow(*workflow, nil)
+		if err != nil {
+			return nil, err
+		}
+		return nil, notWorker(w.Name)
+	}
+	return ids, nil
+}
+
+func notWorker(workflow string) error {
+	return Refuse(Forbidden, "only the workers of workflow %q may take its jobs; ask an admin to add you to its `workers`", workflow)
+}
+
 // Works reports whether the viewer may take the jobs of a workflow version.
 func (v *Viewer) Works(w *Workflow) bool { return v.among(w.Workers) }
 

@@ -18,16 +18,15 @@ func (e *edit) runActions() error {
 			e.offer(m)
 			return nil
 		case ActionClearDecisions:
-			var cleared int
-			cleared, err = e.clearDecisions(e.step(), nil)
+			cleared, err := e.clearDecisions(e.step(), nil)
+			if err != nil {
+				return err // History could not be read, which is no fault of the action's.
+			}
 			m.Result = fmt.Appendf(nil, `{"cleared":%d}`, cleared)
 		case ActionEnsureSeat:
 			_, err = e.cast(e.step(), action.Role, action.From, action.EveryStep)
 		case ActionAssign:
 			err = e.assign(action)
-		}
-		if CodeOf(err) == Internal {
-			return err
 		}
 		m.State, m.Error, m.CompletedAt = Finished, nil, new(e.env.Now)
 		if err != nil {

@@ -126,7 +126,7 @@ func (e *edit) markerForWorker(entryID string, position int) (*Entry, *Marker, e
 		return nil, nil, err
 	}
 	if !e.viewer.Works(e.dir.WorkflowByID(entry.WorkflowID)) {
-		return nil, nil, Refuse(Forbidden, "only the workers of workflow %q may take its jobs; add yourself to its `workers`", entry.Workflow)
+		return nil, nil, notWorker(entry.Workflow)
 	}
 	return entry, m, e.viewer.RequireScope(ScopeWork)
 }

@@ -142,14 +142,3 @@ func (e *adminEdit) reseat(w *Workflow, seats []*Seat, seat *Seat, how string) {
 	e.Workflows, e.Reseated = []*Workflow{w}, []string{w.ID}
 	e.emit(Event{Type: StepSeatChanged, Subject: seat.ID, Workflow: w.Name, Version: w.Version, Seat: seat, Detail: map[string]any{"change": how}})
 }
-
-// SeatingAny lists the workflow versions with a step seat for one of the holders.
-func (d *Directory) SeatingAny(holders map[string]bool) []*Workflow {
-	var seating []*Workflow
-	for _, w := range d.workflows {
-		if slices.ContainsFunc(w.Seats, func(s *Seat) bool { return holders[s.Holder] && Decides(s.Role) }) {
-			seating = append(seating, w)
-		}
-	}
-	return seating
-}

@@ -1,0 +1,136 @@
+package store
+
+import (
+	"context"
+	"time"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// Every command checks its credential again under the write lock, so a token
+// revoked through any server is refused at once.
+
+// result is write for a function with a value, which is returned only once it is durable.
+func result[T any](ctx context.Context, s *Store, taskID string, run func(*batch) (T, error)) (T, error) {
+	var value, none T
+	err := s.write(ctx, taskID, func(b *batch) (err error) {
+		value, err = run(b)
+		return err
+	})
+	if err != nil {
+		return none, err
+	}
+	return value, nil
+}
+
+// CreateTask creates a task, or returns the one made under the same idempotency key.
+func (s *Store) CreateTask(ctx context.Context, c approval.Credential, command approval.CreateTask) (*approval.Change, error) {
+	if err := command.Check(); err != nil {
+		return nil, err
+	}
+	return result(ctx, s, "", func(b *batch) (_ *approval.Change, err error) {
+		var earlier *approval.Task
+		if key := command.IdempotencyKey; key != nil {
+			if earlier, err = b.taskByKey(authorKey{b.dir.Viewer(c, b.now).Actor.ID, *key}); err != nil {
+				return nil, err
+			}
+		}
+		num := max(b.now.UnixMicro(), b.head.lastTask+1)
+		change, err := command.Create(b.env(), c, newTaskID(num), time.UnixMicro(num).UTC(), earlier)
+		if err != nil || !change.Changed {
+			return change, err
+		}
+		b.head.lastTask = num
+		if t := change.Task; t.IdempotencyKey != "" {
+			b.keys[authorKey{t.Author, t.IdempotencyKey}] = num
+		}
+		b.stage(change)
+		return change, nil
+	})
+}
+
+func (b *batch) taskByKey(k authorKey) (*approval.Task, error) {
+	num, found := b.keys[k]
+	if !found {
+		query := sqlf("SELECT num FROM tasks WHERE idempotency_key <> '' AND idempotency_key = ? AND author = ?", k.key, k.author)
+		if err := b.querier().scan(b.ctx, query, []any{&num}, nil); err != nil {
+			return nil, err
+		}
+	}
+	return b.taskByNum(num)
+}
+
+// Do runs a command on a task. Timers and lease lapses that were due are applied
+// first, and stand even if the command is refused.
+func (s *Store) Do(ctx context.Context, c approval.Credential, command approval.Command) (*approval.Change, error) {
+	return result(ctx, s, command.Target(), func(b *batch) (*approval.Change, error) { return b.do(c, command) })
+}
+
+func (b *batch) do(c approval.Credential, command approval.Command) (*approval.Change, error) {
+	t, err := b.task(command.Target())
+	if err != nil {
+		return nil, err
+	}
+	change, err := approval.Apply(b.env(), c, t, command)
+	if err == nil {
+		b.stage(change)
+	}
+	return change, err
+}
+
+// Administer runs a command on the directory. It binds every later command at
+// once; idle tasks that it affects are left, durably, to Recount.
+func (s *Store) Administer(ctx context.Context, c approval.Credential, command approval.AdminCommand) (*approval.AdminChange, error) {
+	return result(ctx, s, "", func(b *batch) (*approval.AdminChange, error) { return b.administer(c, command) })
+}
+
+func (b *batch) administer(c approval.Credential, command approval.AdminCommand) (*approval.AdminChange, error) {
+	change, err := approval.Administer(b.env(), c, command)
+	if err != nil {
+		return nil, err
+	}
+	b.append(change.Events)
+	if change.Empty() {
+		return change, nil
+	}
+	if err := b.changeDirectory(&change.DirectoryChange); err != nil {
+		return nil, err
+	}
+	return change, b.askForRecount(change)
+}
+
+// DeleteTask erases a task with all that belongs to it, and reports whether there was one.
+func (s *Store) DeleteTask(ctx context.Context, c approval.Credential, id string) (bool, error) {
+	return result(ctx, s, id, func(b *batch) (bool, error) {
+		t, err := b.task(id)
+		if err != nil {
+			return false, err
+		}
+		change, err := b.administer(c, approval.DeleteTask{Task: t})
+		if err != nil || !change.Changed() {
+			return false, err
+		}
+		return true, b.erase(t)
+	})
+}
+
+func (b *batch) erase(t *approval.Task) error {
+	if err := b.flush(); err != nil {
+		return err
+	}
+	num := taskNum(t.ID)
+	b.tasks[num] = &stagedTask{}
+	for _, statement := range []fragment{
+		sqlf("DELETE FROM events WHERE task = ? AND type <> ?", num, string(approval.TaskDeleted)),
+		sqlf("DELETE FROM decisions WHERE task = ?", num),
+		sqlf("DELETE FROM entries WHERE task = ?", num),
+		sqlf("DELETE FROM tasks WHERE num = ?", num),
+	} {
+		if err := b.exec(statement); err != nil {
+			return err
+		}
+	}
+	w := writes{}
+	w.holders(num, t, nil)
+	return b.flushWith(w)
+}

@@ -1,0 +1,170 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// EventFilter narrows the log. Every given field must match.
+type EventFilter struct {
+	TaskID   *string
+	Workflow *string
+	Types    []approval.EventType
+}
+
+// Matches reports whether an event passes the filter.
+func (f EventFilter) Matches(e *approval.Event) bool {
+	return (f.TaskID == nil || e.TaskID != "" && *f.TaskID == e.TaskID) &&
+		(f.Workflow == nil || e.Workflow != "" && approval.Normalize(*f.Workflow) == e.Workflow) &&
+		anyOrOneOf(f.Types, e.Type)
+}
+
+// EventPage is a stretch of the log, with the tasks of its events as they are now.
+type EventPage struct {
+	Events []*approval.Event
+	Tasks  map[string]*approval.Task
+	More   bool
+}
+
+// maxEventBytes bounds the records that one read of the log holds in memory.
+const maxEventBytes = 4 << 20
+
+// Events returns up to first of the events that the viewer may see now, with
+// after < cursor <= through, oldest first. Where events are large it stops short,
+// with More set; a page with More is empty only when first is 0.
+func (s *Store) Events(ctx context.Context, c approval.Credential, f EventFilter, after, through int64, first int) (EventPage, error) {
+	page := EventPage{Events: []*approval.Event{}, Tasks: map[string]*approval.Task{}}
+	if first < 0 {
+		return page, checkPageSize(first)
+	}
+	query, err := s.eventQuery(ctx, s.Viewer(c), f, through-after)
+	if err != nil {
+		return page, err
+	}
+	for size := 0; ; {
+		events, more, err := readEvents(ctx, s.reader(), query(after, through, first+1), first+1)
+		if err != nil {
+			return page, err
+		}
+		tasks, err := s.tasksOf(ctx, s.reader(), events)
+		if err != nil {
+			return page, err
+		}
+		v := s.Viewer(c)
+		for _, e := range events {
+			t := tasks[e.TaskID]
+			if after = e.Cursor; !f.Matches(e) || !v.SeesEvent(e, t) {
+				continue
+			}
+			if page.More = len(page.Events) == first || size >= maxEventBytes; page.More {
+				return page, nil
+			}
+			page.Events, size = append(page.Events, e), size+len(e.Record)
+			if t != nil {
+				page.Tasks[t.ID] = t
+			}
+		}
+		if !more {
+			return page, nil
+		}
+	}
+}
+
+// eventQuery plans the read of a stretch of the log. For a viewer who sees few
+// tasks it reads those tasks' events; else it reads the log and tests each event's task.
+func (s *Store) eventQuery(ctx context.Context, v *approval.Viewer, f EventFilter, stretch int64) (func(after, through int64, limit int) fragment, error) {
+	db := s.db
+	var where []fragment
+	if f.Types != nil {
+		where = append(where, db.in("t.type", texts(f.Types)))
+	}
+	if f.Workflow != nil {
+		if err := approval.CheckText("filter.workflow", *f.Workflow); err != nil {
+			return nil, err
+		}
+		where = append(where, sqlf("t.workflow = ?", approval.Normalize(*f.Workflow)))
+	}
+
+	var tasks []int64 // Nil for any.
+	if f.TaskID != nil {
+		tasks = []int64{}
+		if num := taskNum(*f.TaskID); num != 0 {
+			tasks = []int64{num}
+		}
+	} else if !v.SeesAll() && stretch > few {
+		search, err := newSearch(ctx, s.reader(), v, TaskQuery{Newest: true})
+		if err != nil {
+			return nil, err
+		}
+		hits, more, err := search.next(ctx, nil, few)
+		if err != nil {
+			return nil, err
+		}
+		if !more {
+			tasks = make([]int64, len(hits))
+			for i, h := range hits {
+				tasks[i] = h.num
+			}
+		}
+	}
+	if !v.SeesAll() {
+		where = append(where, ofTask(visibleTo(db, v)))
+	}
+
+	return func(after, through int64, limit int) fragment {
+		r := ranges{
+			columns: "t.cursor", from: db.from("events", ""), key: "t.task", keys: tasks, limit: limit,
+			where: allOf(sqlf("t.cursor > ? AND t.cursor <= ?", after, through), allOf(where...)),
+		}
+		if tasks == nil {
+			return sqlf("SELECT record, hash FROM ? WHERE ? ORDER BY cursor LIMIT ?", r.from, r.where, limit)
+		}
+		r.from = db.from("events", "events_by_task")
+		return sqlf("SELECT record, hash FROM events WHERE cursor IN (?) ORDER BY cursor", db.merged(r))
+	}, nil
+}
+
+// visibleTo is true of every task t that the viewer sees, and of some in which
+// they only might stand in.
+func visibleTo(db *database, v *approval.Viewer) fragment {
+	dir := v.Directory()
+	var whole []string
+	for _, w := range allVersions(dir) {
+		if v.SeesAllOf(w) {
+			whole = append(whole, w.ID)
+		}
+	}
+	ways := []fragment{db.in("t.workflow_id", whole), participating(db, dir.HoldersOf(v.Actor.ID)).check}
+	for _, holder := range absentHolders(v) {
+		ways = append(ways, undecided(db, dir, holder, false).check)
+	}
+	return join(" OR ", ways)
+}
+
+// readEvents runs a query for records and hashes. more says that it stopped at
+// the query's limit or at maxEventBytes.
+func readEvents(ctx context.Context, q querier, query fragment, limit int) (events []*approval.Event, more bool, err error) {
+	size := 0
+	err = q.each(ctx, query, func(rows *sql.Rows) (bool, error) {
+		var record, hash string
+		if err := rows.Scan(&record, &hash); err != nil {
+			return false, err
+		}
+		e, err := approval.ParseEvent(record, hash)
+		events, size = append(events, e), size+len(record)
+		return size < maxEventBytes, err
+	})
+	return events, len(events) == limit || size >= maxEventBytes, err
+}
+
+func (s *Store) tasksOf(ctx context.Context, q querier, events []*approval.Event) (map[string]*approval.Task, error) {
+	var ids []string
+	for _, e := range events {
+		if e.OfTask() {
+			ids = append(ids, e.TaskID)
+		}
+	}
+	return s.tasksByID(ctx, q, ids)
+}

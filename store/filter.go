@@ -1,0 +1,147 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// TaskFilter narrows a list of tasks. Every given field must match; a list
+// matches by any of its values, so an empty one matches nothing.
+type TaskFilter struct {
+	Workflow       []string
+	Step           []string
+	Open           *bool
+	Outcome        []approval.Outcome
+	Ref            *string
+	Author         *string // Or the actor it was requested for.
+	WaitingOn      *string
+	Runner         *string
+	Quorum         []approval.QuorumStatus
+	IdempotencyKey *string
+	Search         *string // Text in the title, in any letter case.
+	CreatedAfter   *time.Time
+	CreatedBefore  *time.Time
+	ClosedAfter    *time.Time
+	ClosedBefore   *time.Time
+}
+
+// normalized returns the filter with its names normalized, or refuses its text.
+func (f TaskFilter) normalized() (_ TaskFilter, err error) {
+	if f.Workflow, err = normalizeAll("filter.workflow", f.Workflow); err != nil {
+		return f, err
+	}
+	if f.Step, err = normalizeAll("filter.step", f.Step); err != nil {
+		return f, err
+	}
+	for _, id := range []**string{&f.Author, &f.WaitingOn, &f.Runner} {
+		if *id != nil {
+			*id = new(approval.Normalize(**id))
+		}
+	}
+	for _, text := range []*string{f.Ref, f.Author, f.WaitingOn, f.Runner, f.IdempotencyKey, f.Search} {
+		if text != nil && err == nil {
+			err = approval.CheckText("the filter", *text)
+		}
+	}
+	return f, err
+}
+
+// normalizeAll returns names as a sorted set, which is nil only if they were.
+func normalizeAll(what string, names []string) ([]string, error) {
+	names = slices.Clone(names)
+	for i, name := range names {
+		if err := approval.CheckText(what, name); err != nil {
+			return nil, err
+		}
+		names[i] = approval.Normalize(name)
+	}
+	slices.Sort(names)
+	return slices.Compact(names), nil
+}
+
+func anyOrOneOf[T comparable](list []T, value T) bool {
+	return list == nil || slices.Contains(list, value)
+}
+
+func (f TaskFilter) narrowsLocation() bool {
+	return f.Workflow != nil || f.Step != nil || f.Open != nil || f.Outcome != nil
+}
+
+func (f TaskFilter) admits(workflow, step string, outcome approval.Outcome) bool {
+	return anyOrOneOf(f.Workflow, workflow) && anyOrOneOf(f.Step, step) && anyOrOneOf(f.Outcome, outcome) &&
+		(f.Open == nil || *f.Open == (outcome == ""))
+}
+
+// locations lists where in a workflow version the filter lets a task be.
+func (f TaskFilter) locations(w *approval.Workflow) []string {
+	var locations []string
+	for _, step := range w.Steps {
+		outcomes := []approval.Outcome{step.Outcome}
+		if step.Outcome == "" {
+			outcomes = append(outcomes, approval.Cancelled)
+		}
+		for _, outcome := range outcomes {
+			if f.admits(w.Name, step.Name, outcome) {
+				locations = append(locations, location(w.ID, step.Name, outcome))
+			}
+		}
+	}
+	return locations
+}
+
+// criteria turns all of the filter but its locations into what a task must meet.
+func (f TaskFilter) criteria(db *database, dir *approval.Directory) []criterion {
+	var all []criterion
+	if f.IdempotencyKey != nil {
+		all = append(all, indexed("tasks_by_key", unordered, sqlf("t.idempotency_key <> '' AND t.idempotency_key = ?", *f.IdempotencyKey)))
+	}
+	if f.Ref != nil {
+		all = append(all, indexed("tasks_by_ref", byCreation, sqlf("t.ref <> '' AND t.ref = ?", *f.Ref)))
+	}
+	if slices.Equal(f.Quorum, []approval.QuorumStatus{approval.Stuck}) {
+		all = append(all, indexed("tasks_stuck", byCreation, sqlf("t.status = 'STUCK'")))
+	} else if f.Quorum != nil {
+		all = append(all, criterion{check: db.in("t.status", texts(f.Quorum))})
+	}
+	if f.Author != nil {
+		authored := participating(db, []string{*f.Author})
+		authored.check, authored.loose = sqlf("? IN (t.author, t.requested_for)", *f.Author), true
+		all = append(all, authored)
+	}
+	if f.Runner != nil {
+		all = append(all, runBy(db, dir, *f.Runner)...)
+	}
+	if f.WaitingOn != nil {
+		all = append(all, undecided(db, dir, *f.WaitingOn, true))
+	}
+	if f.Search != nil {
+		all = append(all, criterion{check: db.contains("t.folded_title", fold(*f.Search))})
+	}
+	if f.ClosedAfter != nil || f.ClosedBefore != nil {
+		after, before := between(f.ClosedAfter, f.ClosedBefore)
+		all = append(all, indexed("tasks_by_closing", unordered, sqlf("t.closed_at > 0 AND t.closed_at > ? AND t.closed_at < ?", after, before)))
+	}
+	return all
+}
+
+// between gives the exclusive bounds, in microseconds, of two optional times.
+func between(after, before *time.Time) (low, high int64) {
+	low, high = 0, 1<<62
+	if after != nil {
+		low = after.UnixMicro()
+	}
+	if before != nil {
+		high = before.Add(time.Microsecond - 1).UnixMicro()
+	}
+	return low, high
+}
+
+func texts[T ~string](values []T) []string {
+	list := make([]string, len(values))
+	for i, value := range values {
+		list[i] = string(value)
+	}
+	return list
+}

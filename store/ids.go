@@ -1,0 +1,39 @@
+package store
+
+import (
+	"encoding/binary"
+
+	"github.com/google/uuid"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// A task's id is a UUIDv7 whose time, to the microsecond, is unique in its
+// database. That time is the task's number, the key of its rows, so an id needs
+// no index and the rows of recent tasks share pages.
+
+func newTaskID(num int64) string {
+	id := uuid.New()
+	const version7 = 0x7000
+	binary.BigEndian.PutUint64(id[:], uint64(num/1000<<16|version7|num%1000<<2))
+	return id.String()
+}
+
+// taskNum returns the number in a task's id, or 0 for an id of another shape.
+// Ids that differ may share a number, so whoever loads by it compares the id.
+func taskNum(id string) int64 {
+	parsed, err := uuid.Parse(id)
+	if err != nil || parsed.Version() != 7 {
+		return 0
+	}
+	bits := binary.BigEndian.Uint64(parsed[:])
+	return int64(bits>>16*1000 + bits&0xfff>>2)
+}
+
+// partKey returns the key of an entry's or decision's row.
+func partKey(id string) (task, n int64) {
+	taskID, number := approval.SplitID(id)
+	return taskNum(taskID), int64(number)
+}
+
+func newID() string { return uuid.Must(uuid.NewV7()).String() }

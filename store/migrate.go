@@ -1,0 +1,41 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+)
+
+// Migrations are forward-only and numbered alike in both dialects. A released one is never edited.
+//
+//go:embed migrations
+var migrations embed.FS
+
+const migrationsTable = "quorate_migrations"
+
+// migrate brings the tables up to date, one transaction a file. The caller holds the lock.
+func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder string) error {
+	files, err := fs.Sub(migrations, "migrations/"+folder)
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(dialect, db, files, goose.WithTableName(migrationsTable), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	current, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot read the database's format: %w", err)
+	}
+	if current > known {
+		return fmt.Errorf("the database has format %d and this program knows up to %d; run a newer quorate", current, known)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("cannot update the database's format: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package store
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+// Commit is the next stretch of the log, from this server or another.
+type Commit struct {
+	Through int64 // The cursor that the stretch ends at. A deleted task's events may be missing from it.
+	Events  []*approval.Event
+	// Tasks has each event's task, as of Through or later, unless it was deleted.
+	Tasks map[string]*approval.Task
+}
+
+// Follow has follow called with everything committed after the cursor that it
+// returns: once, in order, from one goroutine, until the store closes. Directory
+// is at least as new as each commit. A slow follower delays the others, but no commit.
+func (s *Store) Follow(follow func(Commit)) (from int64) {
+	t := s.tail
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.followers = append(t.followers, follow)
+	return t.delivered
+}
+
+// tail hands commits to followers. This server's own come from memory; what
+// others wrote, and what did not fit in the queue, is read from the log.
+type tail struct {
+	s      *Store
+	local  chan localCommit
+	behind signal // The store knows of a later cursor.
+	heard  signal // Another server has announced one.
+
+	mu        sync.Mutex
+	followers []func(Commit)
+	delivered int64 // Only the tail's goroutine changes it.
+}
+
+type localCommit struct {
+	from int64
+	Commit
+}
+
+const (
+	// pollInterval is the most that a lost notice, or a pooler without LISTEN, delays an event.
+	pollInterval = 200 * time.Millisecond
+	tailPage     = 1000
+)
+
+func newTail(s *Store) *tail {
+	return &tail{s: s, local: make(chan localCommit, 32), behind: newSignal(), heard: newSignal()}
+}
+
+func (t *tail) offer(from int64, c Commit) {
+	select {
+	case t.local <- localCommit{from, c}:
+	default:
+		t.behind.raise()
+	}
+}
+
+func (t *tail) hear(cursor int64) {
+	if cursor > t.s.cursor.Load() {
+		t.heard.raise()
+	}
+}
+
+func (t *tail) run(ctx context.Context) {
+	// On SQLite too, where it finds a commit whose outcome was unknown.
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		var err error
+		select {
+		case <-ctx.Done():
+			return
+		case c := <-t.local:
+			err = t.take(ctx, c)
+		case <-t.behind:
+			err = t.catchUp(ctx)
+		case <-t.heard:
+			err = t.s.refreshing.do(ctx, t.s.refresh)
+		case <-poll.C:
+			if err = t.s.refreshing.do(ctx, t.s.refresh); err == nil {
+				err = t.catchUp(ctx)
+			}
+		}
+		// The next poll tries again.
+		if approval.CodeOf(err) == approval.Internal {
+			t.s.db.complains.Do(func() { t.s.log.Error("cannot follow the event log", "cause", err) })
+		}
+	}
+}
+
+// catchUp delivers all that the store knows to be committed.
+func (t *tail) catchUp(ctx context.Context) error {
+	through := t.s.cursor.Load()
+	for range len(t.local) {
+		if err := t.take(ctx, <-t.local); err != nil {
+			return err
+		}
+	}
+	return t.read(ctx, through)
+}
+
+func (t *tail) take(ctx context.Context, c localCommit) error {
+	if err := t.read(ctx, c.from); err != nil {
+		return err
+	}
+	if c.from == t.delivered {
+		t.deliver(c.Commit)
+	}
+	return t.read(ctx, c.Through)
+}
+
+// read delivers the log up to a cursor.
+func (t *tail) read(ctx context.Context, through int64) error {
+	q := t.s.quietReader()
+	for t.delivered < through {
+		query := sqlf("SELECT record, hash FROM events WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?", t.delivered, through, tailPage)
+		events, more, err := readEvents(ctx, q, query, tailPage)
+		if err != nil {
+			return err
+		}
+		c := Commit{Through: through, Events: events}
+		if more {
+			c.Through = events[len(events)-1].Cursor
+		}
+		if c.Tasks, err = t.s.tasksOf(ctx, q, events); err != nil {
+			return err
+		}
+		t.deliver(c)
+	}
+	return nil
+}
+
+func (t *tail) deliver(c Commit) {
+	t.mu.Lock()
+	followers := t.followers
+	t.delivered = c.Through
+	t.mu.Unlock()
+	for _, follow := range followers {
+		follow(c)
+	}
+}
