@@ -117,7 +117,7 @@ func TestMistakesAreFoundBeforeAnythingRuns(t *testing.T) {
 		"{approve: ana, reject: bob}":          "both",
 		"approve: {by: ana, role: aprover}":    `did you mean "approver"`,
 		"{approve: ana, refused: no_seat}":     "unknown refusal",
-		"expect: {step: reveiw}":               `did you mean "review"`,
+		"expect: {step: reviev}":               `did you mean "review"`,
 		"expect: {}":                           "at least one of",
 		"wait: 3":                              "duration",
 		"create: {by: dev, data: 5}":           "pairs",

@@ -97,6 +97,9 @@ func gateLines(gate approval.Gate) []string {
 	return lines
 }
 
+// Mermaid acts on these words even between quotes.
+var keywords = strings.NewReplacer("direction", "#100;irection", "style", "#115;tyle", "classDef", "#99;lassDef")
+
 // label quotes lines of text. Whatever Mermaid, Markdown or HTML could act on becomes an entity.
 func label(lines ...string) string {
 	escaped := make([]string, len(lines))
@@ -109,7 +112,7 @@ func label(lines ...string) string {
 				fmt.Fprintf(&text, "#%d;", r)
 			}
 		}
-		escaped[i] = text.String()
+		escaped[i] = keywords.Replace(text.String())
 	}
 	return `"` + strings.Join(escaped, "<br/>") + `"`
 }

@@ -65,7 +65,7 @@ func TestGraphKeepsUsersTextAsText(t *testing.T) {
 	out, code := run(t, `
 name: a
 steps:
-  - {name: draft, title: "<b>\"x\"]\n%% #1;", on_submit: review}
+  - {name: draft, title: "<b>\"x\"]\n%% #1; direction LR", on_submit: review}
   - name: review
     seats: {approver: [ana]}
     on_enter: {job: {name: lint, on_failure: draft}}
@@ -74,7 +74,7 @@ steps:
   - {name: end, outcome: approved}
 `, "graph", "-")
 	want := `flowchart TD
-  s0["#60;b#62;#34;x#34;#93; #37;#37; #35;1#59;"]
+  s0["#60;b#62;#34;x#34;#93; #37;#37; #35;1#59; #100;irection LR"]
   s1["review<br/>job: lint"]
   s2(["end<br/>outcome: approved"])
   s0 -->|"submit"| s1

@@ -127,7 +127,7 @@ func clip(text string, length int) string {
 // Printable blanks out line breaks and whatever else a terminal would act on.
 func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if !unicode.IsPrint(r) {
+		if !unicode.IsPrint(r) && !unicode.Is(unicode.Join_Control, r) {
 			return ' '
 		}
 		return r

@@ -34,6 +34,9 @@ func skim(lines []string) error {
 		if i == 0 && strings.HasPrefix(rest, "```") {
 			return Problem{Error, 1, 1, "the file is inside a Markdown code fence; remove the ``` lines"}
 		}
+		if strings.HasPrefix(rest, "//") && len(rest) == len(line) {
+			return Problem{Error, i + 1, 1, `a comment starts with "#", not "//"`}
+		}
 		if strings.HasPrefix(rest, "#") {
 			continue
 		}
