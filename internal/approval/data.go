@@ -23,6 +23,9 @@ func decodeJSON(what string, raw json.RawMessage) (any, error) {
 	if err := decoder.Decode(&value); err != nil {
 		return nil, Refuse(InvalidInput, "%s is not valid JSON: %v", what, err)
 	}
+	if len(bytes.TrimSpace(raw[decoder.InputOffset():])) > 0 {
+		return nil, Refuse(InvalidInput, "%s is not valid JSON: there is more after its end", what)
+	}
 	return value, checkValue(what, value, 1)
 }
 

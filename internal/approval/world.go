@@ -19,6 +19,7 @@ type World struct {
 	history memoryHistory
 	hash    string
 	ids     int
+	created int // Tasks, deleted ones included.
 }
 
 // NewWorld returns a world with nobody but the built-in admin.
@@ -45,7 +46,11 @@ func (w *World) Create(c Credential, command CreateTask) (*Change, error) {
 			earlier = t
 		}
 	}
-	return w.keep(command.Create(w.env(), c, fmt.Sprintf("task-%06d", len(w.tasks)+1), w.Now, earlier))
+	change, err := w.keep(command.Create(w.env(), c, fmt.Sprintf("task-%06d", w.created+1), w.Now, earlier))
+	if err == nil && change.Changed {
+		w.created++
+	}
+	return change, err
 }
 
 // Do runs a command on a task, after what is due for it.
@@ -58,7 +63,8 @@ func (w *World) Do(c Credential, command Command) (*Change, error) {
 	return w.keep(Apply(w.env(), c, w.tasks[command.Target()], command))
 }
 
-// Administer changes the directory. Idle tasks learn of it at the next Advance.
+// Administer changes the directory, which idle tasks learn of at the next
+// Advance, or deletes a task, whose events stay in Events.
 func (w *World) Administer(c Credential, command AdminCommand) (*AdminChange, error) {
 	change, err := Administer(w.env(), c, command)
 	if err != nil || !change.Changed() {
@@ -67,6 +73,9 @@ func (w *World) Administer(c Credential, command AdminCommand) (*AdminChange, er
 	w.Directory = w.Directory.With(w.Directory.Version+1, &change.DirectoryChange)
 	w.Events = append(w.Events, change.Events...)
 	w.hash = w.Events[len(w.Events)-1].Hash
+	if deletion, ok := command.(DeleteTask); ok {
+		delete(w.tasks, deletion.Task.ID)
+	}
 	if change.Token != nil {
 		w.history.tokens[change.Token.ID] = change.Token
 	}
