@@ -152,6 +152,15 @@ func (d dice) setGroup(name string) Call {
 
 // restaff draws a change to groups, actors, delegations, step seats or workflows.
 func (d dice) restaff(state State) Call {
+	// Excusing someone whom a half-decided task waits on is what lets a recount open a gate.
+	for _, t := range state.Tasks {
+		if awaited := state.Directory.WaitingOn(t, 1); len(awaited) > 0 && len(t.Decisions) > 0 && d.oneIn(3) {
+			return asAdmin(approval.SetStepSeat{
+				Workflow: t.Entry.Workflow, Version: &state.Directory.WorkflowOf(t).Version, Step: t.Entry.Step,
+				Role: pick(d, t.Decisions...).Role, Holder: awaited[0], Required: new(false),
+			})
+		}
+	}
 	w := state.Directory.WorkflowOf(pick(d, state.Tasks...))
 	holder := pick(d, people...)
 	given := state.Directory.DelegationsOf(holder)

@@ -127,7 +127,7 @@ func (d dice) seats(role string) []object {
 }
 
 func (d dice) gate(to string, roles []string) object {
-	threshold := func() any { return pick[any](d, 1, 1, 1, 2, "majority", "all") }
+	threshold := func() any { return pick[any](d, 1, 1, 2, "majority", "all") }
 	rules := []object{{"role": roles[0], pick(d, "approvals", "approvals", "approvals", "decisions"): threshold()}}
 	for _, rule := range subset(d, 3,
 		object{"role": roles[1], "approvals": threshold()},
