@@ -1,0 +1,114 @@
+# Regenerate with `go generate ./graph`. Resolvers are written by hand.
+schema:
+  - schema.graphqls
+
+exec:
+  package: generated
+  filename: graph/generated/generated.go
+
+# Only what nothing below binds is generated: payloads and a few inputs.
+model:
+  package: model
+  filename: graph/model/generated.go
+
+autobind:
+  - github.com/quorate/quorate/graph/model
+
+omit_complexity: true # graph/limits bounds a query's cost.
+omit_root_models: true
+omit_resolver_fields: true
+omit_enum_json_marshalers: true
+omit_gqlgen_version_in_file_notice: true
+skip_mod_tidy: true
+skip_validation: true
+
+models:
+  # Scalars.
+  ID: {model: github.com/quorate/quorate/graph/model.ID}
+  Time: {model: github.com/quorate/quorate/graph/model.Time}
+  JSON: {model: github.com/quorate/quorate/graph/model.JSON}
+  Cursor: {model: github.com/quorate/quorate/graph/model.Cursor}
+  Int: {model: github.com/99designs/gqlgen/graphql.Int}
+
+  # Fields that have a resolver.
+  Task:
+    model: github.com/quorate/quorate/graph/model.Task
+    fields:
+      receipt: {resolver: true}
+  Webhook:
+    fields:
+      deliveries: {resolver: true}
+
+  # Lists of values rather than of pointers, as the checker returns them.
+  WorkflowCheck:
+    fields:
+      problems: {type: "[]github.com/quorate/quorate/internal/definition.Problem"}
+  WorkflowPayload:
+    fields:
+      warnings: {type: "[]github.com/quorate/quorate/internal/definition.Problem"}
+
+  # Values that are shown as the rules hold them.
+  Seat: {model: github.com/quorate/quorate/internal/approval.Seat}
+  Quorum: {model: github.com/quorate/quorate/internal/approval.Quorum}
+  GateState: {model: github.com/quorate/quorate/internal/approval.GateState}
+  RuleState: {model: github.com/quorate/quorate/internal/approval.RuleState}
+  Blocker: {model: github.com/quorate/quorate/internal/approval.Blocker}
+  Invitation: {model: github.com/quorate/quorate/internal/approval.Invitation}
+  Token: {model: github.com/quorate/quorate/internal/approval.Token}
+  SeatSnapshot:
+    model: github.com/quorate/quorate/internal/approval.Seat
+    fields:
+      seatId: {fieldName: ID}
+  DecisionSnapshot:
+    model: github.com/quorate/quorate/graph/model.Decision
+    fields:
+      decisionId: {fieldName: ID}
+  Problem: {model: github.com/quorate/quorate/internal/definition.Problem}
+
+  # Enums.
+  Outcome: {model: github.com/quorate/quorate/internal/approval.Outcome}
+  EntryCause: {model: github.com/quorate/quorate/internal/approval.EntryCause}
+  ActionKind: {model: github.com/quorate/quorate/internal/approval.ActionKind}
+  MarkerState: {model: github.com/quorate/quorate/internal/approval.MarkerState}
+  Provenance: {model: github.com/quorate/quorate/internal/approval.Provenance}
+  Verdict: {model: github.com/quorate/quorate/internal/approval.Verdict}
+  SupersedeCause: {model: github.com/quorate/quorate/internal/approval.SupersedeCause}
+  QuorumStatus: {model: github.com/quorate/quorate/internal/approval.QuorumStatus}
+  Counted: {model: github.com/quorate/quorate/internal/approval.Counted}
+  BlockerCode: {model: github.com/quorate/quorate/internal/approval.BlockerCode}
+  FieldType: {model: github.com/quorate/quorate/internal/approval.FieldType}
+  ActorKind: {model: github.com/quorate/quorate/internal/approval.ActorKind}
+  Scope: {model: github.com/quorate/quorate/internal/approval.Scope}
+  EventType: {model: github.com/quorate/quorate/internal/approval.EventType}
+  Severity: {model: github.com/quorate/quorate/internal/definition.Severity}
+
+  # Inputs: filters and commands.
+  TaskFilter: {model: github.com/quorate/quorate/store.TaskFilter}
+  EventFilter: {model: github.com/quorate/quorate/store.EventFilter}
+  NewSeat: {model: github.com/quorate/quorate/internal/approval.NewSeat}
+  SetStepSeatInput: {model: github.com/quorate/quorate/internal/approval.SetStepSeat}
+  CreateTaskInput: {model: github.com/quorate/quorate/internal/approval.CreateTask}
+  ReviseTaskInput: {model: github.com/quorate/quorate/internal/approval.ReviseTask}
+  SubmitTaskInput: {model: github.com/quorate/quorate/internal/approval.SubmitTask}
+  MoveTaskInput: {model: github.com/quorate/quorate/internal/approval.MoveTask}
+  CancelTaskInput: {model: github.com/quorate/quorate/internal/approval.CancelTask}
+  AddCommentInput: {model: github.com/quorate/quorate/internal/approval.AddComment}
+  AddSeatInput: {model: github.com/quorate/quorate/internal/approval.AddSeat}
+  RemoveSeatInput: {model: github.com/quorate/quorate/internal/approval.RemoveSeat}
+  ReplaceSeatInput: {model: github.com/quorate/quorate/internal/approval.ReplaceSeat}
+  EnsureSeatInput: {model: github.com/quorate/quorate/internal/approval.EnsureSeat}
+  SetRunnerInput: {model: github.com/quorate/quorate/internal/approval.SetRunner}
+  RecordDecisionInput: {model: github.com/quorate/quorate/internal/approval.RecordDecision}
+  WithdrawDecisionInput: {model: github.com/quorate/quorate/internal/approval.WithdrawDecision}
+  SupersedeDecisionsInput: {model: github.com/quorate/quorate/internal/approval.SupersedeDecisions}
+  ClearDecisionsInput: {model: github.com/quorate/quorate/internal/approval.ClearDecisions}
+  ClaimMarkerInput: {model: github.com/quorate/quorate/internal/approval.ClaimMarker}
+  ExtendLeaseInput: {model: github.com/quorate/quorate/internal/approval.ExtendLease}
+  CompleteMarkerInput: {model: github.com/quorate/quorate/internal/approval.CompleteMarker}
+  RetryMarkerInput: {model: github.com/quorate/quorate/internal/approval.RetryMarker}
+  SaveActorInput: {model: github.com/quorate/quorate/internal/approval.SaveActor}
+  SetGroupMembersInput: {model: github.com/quorate/quorate/internal/approval.SetGroupMembers}
+  CreateTokenInput: {model: github.com/quorate/quorate/internal/approval.CreateToken}
+  RevokeTokenInput: {model: github.com/quorate/quorate/internal/approval.RevokeToken}
+  AddDelegationInput: {model: github.com/quorate/quorate/internal/approval.AddDelegation}
+  RemoveDelegationInput: {model: github.com/quorate/quorate/internal/approval.RemoveDelegation}

@@ -1,0 +1,123 @@
+// Package graph is the GraphQL API: thin resolvers over the store. Who may do
+// and see what is for package approval to say.
+package graph
+
+//go:generate go run github.com/99designs/gqlgen generate
+//go:generate gofmt -w -r "graphql.MarshalSliceConcurrently(c, n, l, p, f) -> marshalList(c, n, f)" generated/generated.go
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/quorate/quorate/graph/generated"
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/graph/model"
+	"github.com/quorate/quorate/graph/transport"
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/internal/auth"
+	"github.com/quorate/quorate/store"
+)
+
+// Config is what the API is served from.
+type Config struct {
+	Store  *store.Store
+	Auth   *auth.Authenticator
+	Logger *slog.Logger
+
+	AllowedOrigins []string
+	// RateLimit is how many operations an actor may start each second; 0 for any number.
+	RateLimit int
+	// PrivateDirectory keeps ordinary actors from listing actors and groups.
+	PrivateDirectory bool
+	// Extensions are added to gqlgen's executor.
+	Extensions []graphql.HandlerExtension
+}
+
+// NewHandler returns the handler of the GraphQL endpoint.
+func NewHandler(config Config) *transport.Handler {
+	r := &resolver{Config: config, rate: limits.NewRateLimiter(config.RateLimit)}
+	schema := generated.NewExecutableSchema(generated.Config{Resolvers: r})
+	r.schema = schema.Schema()
+	return transport.New(schema, transport.Config{
+		Authenticate:   config.Auth.Authenticate,
+		Admit:          r.admit,
+		Extensions:     config.Extensions,
+		PresentError:   r.presentError,
+		Recover:        r.recoverPanic,
+		AllowedOrigins: config.AllowedOrigins,
+	})
+}
+
+type resolver struct {
+	Config
+	schema *ast.Schema
+	rate   *limits.RateLimiter
+}
+
+type (
+	queryResolver        struct{ *resolver }
+	mutationResolver     struct{ *resolver }
+	subscriptionResolver struct{ *resolver }
+	taskResolver         struct{ *resolver }
+	webhookResolver      struct{ *resolver }
+)
+
+func (r *resolver) Query() generated.QueryResolver               { return queryResolver{r} }
+func (r *resolver) Mutation() generated.MutationResolver         { return mutationResolver{r} }
+func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptionResolver{r} }
+func (r *resolver) Task() generated.TaskResolver                 { return taskResolver{r} }
+func (r *resolver) Webhook() generated.WebhookResolver           { return webhookResolver{r} }
+
+type headKey struct{}
+
+// admit lets an operation start. A query or subscription first catches up with
+// the database, so that what one server acknowledged, every server shows.
+func (r *resolver) admit(ctx context.Context, op *graphql.OperationContext) (context.Context, error) {
+	actor := r.viewer(ctx).Actor.ID
+	if err := r.rate.Allow(actor); err != nil {
+		return ctx, err
+	}
+	if err := checkVariables(r.schema, op); err != nil {
+		return ctx, err
+	}
+	if r.Logger.Enabled(ctx, slog.LevelDebug) {
+		r.Logger.DebugContext(ctx, "operation", "kind", op.Operation.Operation, "name", op.Operation.Name, "actor", actor)
+	}
+	if op.Operation.Operation == ast.Mutation {
+		return ctx, nil
+	}
+	head, err := r.sync(ctx)
+	return context.WithValue(ctx, headKey{}, head), err
+}
+
+// sync brings the directory up to the database and checks the caller's credential against it.
+func (r *resolver) sync(ctx context.Context) (head int64, err error) {
+	if head, err = r.Store.Sync(ctx); err != nil {
+		return 0, err
+	}
+	return head, r.viewer(ctx).Check()
+}
+
+// headAtStart is the head of the log when a query or subscription began.
+func headAtStart(ctx context.Context) int64 { return ctx.Value(headKey{}).(int64) }
+
+func (r *resolver) viewer(ctx context.Context) *approval.Viewer {
+	return r.Store.Viewer(auth.Credential(ctx))
+}
+
+// view makes the models of one root field, or of one message of a stream. Call
+// it after loading the tasks that it is to show.
+func (r *resolver) view(ctx context.Context) *model.View {
+	return model.NewView(r.Store, auth.Credential(ctx))
+}
+
+// valueOf gives the zero value for an argument that was left out.
+func valueOf[T any](given *T) (value T) {
+	if given != nil {
+		value = *given
+	}
+	return value
+}

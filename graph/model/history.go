@@ -1,0 +1,100 @@
+package model
+
+import (
+	"context"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/store"
+)
+
+// Entry is one visit of a task to a step.
+type Entry struct {
+	*approval.Entry
+	Task *Task
+}
+
+// ShowEntry shows one of the task's entries.
+func (t *Task) ShowEntry(e *approval.Entry) *Entry { return &Entry{e, t} }
+
+func (e *Entry) Digest() string {
+	return e.Task.view.directory().WorkflowByID(e.WorkflowID).Step(e.Step).Digest
+}
+
+func (e *Entry) Markers() []*Marker { return each(e.Entry.Markers, e.Task.ShowMarker) }
+
+// Marker is the record of one entry action.
+type Marker struct {
+	*approval.Marker
+	Task *Task // Nil when the viewer may not see it.
+	view *View
+}
+
+// ShowMarker shows a marker of one of the task's entries.
+func (t *Task) ShowMarker(m *approval.Marker) *Marker { return &Marker{m, t, t.view} }
+
+func (m *Marker) ClaimedBy() *Actor { return m.view.actor(m.Marker.ClaimedBy) }
+
+// Decision is a decision, or a snapshot of one.
+type Decision struct {
+	*approval.Decision
+	view *View
+}
+
+// ShowDecision shows one of the task's decisions. Nil stays nil.
+func (t *Task) ShowDecision(d *approval.Decision) *Decision {
+	if d == nil {
+		return nil
+	}
+	return &Decision{d, t.view}
+}
+
+func (d *Decision) Decider() *Actor    { return d.view.actor(d.Decision.Decider) }
+func (d *Decision) OnBehalfOf() *Actor { return d.view.actor(d.Decision.OnBehalfOf) }
+func (d *Decision) Via() *Actor        { return d.view.actor(d.Decision.Via) }
+
+func (d *Decision) SupersededBy() *approval.SupersedeCause { return optional(d.Decision.SupersededBy) }
+
+func (t *Task) Decisions(ctx context.Context, step *string, activeOnly bool, first int, after *string) (*DecisionConnection, error) {
+	q := store.HistoryQuery{Step: nameOr(step, ""), ActiveOnly: activeOnly, First: first, After: textOf(after)}
+	return historyPage(ctx, t, q, t.view.store.DecisionPages, t.view.store.CountDecisions, t.ShowDecision)
+}
+
+func (t *Task) Entries(ctx context.Context, step *string, first int, after *string) (*EntryConnection, error) {
+	q := store.HistoryQuery{Step: nameOr(step, ""), First: first, After: textOf(after)}
+	return historyPage(ctx, t, q, t.view.store.EntryPages, t.view.store.CountEntries, t.ShowEntry)
+}
+
+// historyReader answers one question for each of many tasks.
+type historyReader[A any] func(context.Context, []store.HistoryQuery) ([]A, error)
+
+// pageKey and countKey tell apart the reads of histories of items of type S.
+type (
+	pageKey[S any]  store.HistoryQuery
+	countKey[S any] store.HistoryQuery
+)
+
+func historyPage[S, T any](ctx context.Context, t *Task, q store.HistoryQuery,
+	pages historyReader[store.Page[S]], counts historyReader[int], show func(S) T,
+) (*Connection[T], error) {
+	page, err := readHistory(ctx, t, pageKey[S](q), q, pages)
+	if err != nil {
+		return nil, err
+	}
+	c := connect(page, each(page.Items, show), q.After)
+	c.count = func(ctx context.Context) (int, error) { return readHistory(ctx, t, countKey[S](q), q, counts) }
+	return c, nil
+}
+
+// readHistory asks q of the task and its siblings at once, and returns the task's answer.
+func readHistory[A any](ctx context.Context, t *Task, key any, q store.HistoryQuery, read historyReader[A]) (answer A, err error) {
+	answers, err := readOnce(t.page, key, func(tasks []*approval.Task) ([]A, error) {
+		return read(ctx, each(tasks, func(task *approval.Task) store.HistoryQuery {
+			q.Task = task
+			return q
+		}))
+	})
+	if err != nil {
+		return answer, err
+	}
+	return answers[t.index], nil
+}

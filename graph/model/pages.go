@@ -1,0 +1,106 @@
+package model
+
+import (
+	"context"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/store"
+)
+
+// maxCount is as far as totalCount counts.
+const maxCount = 10_000
+
+// Connection is one page of a list.
+type Connection[T any] struct {
+	Nodes []T
+
+	cursors       []string
+	before, after bool // Whether the list goes on in that direction.
+	count         func(context.Context) (int, error)
+}
+
+// Edge is a node with its place in the list.
+type Edge[T any] struct {
+	Node   T
+	Cursor string
+}
+
+// PageInfo says where a page lies in its list.
+type PageInfo struct {
+	HasNextPage, HasPreviousPage bool
+	StartCursor, EndCursor       *string
+}
+
+// The connections and edges of the schema.
+type (
+	TaskConnection     = Connection[*Task]
+	TaskEdge           = Edge[*Task]
+	EntryConnection    = Connection[*Entry]
+	EntryEdge          = Edge[*Entry]
+	DecisionConnection = Connection[*Decision]
+	DecisionEdge       = Edge[*Decision]
+	WorkflowConnection = Connection[*Workflow]
+	WorkflowEdge       = Edge[*Workflow]
+	ActorConnection    = Connection[*Actor]
+	ActorEdge          = Edge[*Actor]
+	GroupConnection    = Connection[*Group]
+	GroupEdge          = Edge[*Group]
+	EventConnection    = Connection[Event]
+	EventEdge          = Edge[Event]
+)
+
+// connect makes the connection of a page that was read after a cursor, or from the start for "".
+func connect[S, T any](page store.Page[S], nodes []T, after string) *Connection[T] {
+	return &Connection[T]{Nodes: nodes, cursors: page.Cursors, before: after != "", after: page.More}
+}
+
+func (c *Connection[T]) Edges() []Edge[T] {
+	edges := make([]Edge[T], len(c.Nodes))
+	for i, node := range c.Nodes {
+		edges[i] = Edge[T]{node, c.cursors[i]}
+	}
+	return edges
+}
+
+func (c *Connection[T]) PageInfo() *PageInfo {
+	info := &PageInfo{HasNextPage: c.after, HasPreviousPage: c.before}
+	if n := len(c.cursors); n > 0 {
+		info.StartCursor, info.EndCursor = &c.cursors[0], &c.cursors[n-1]
+	}
+	return info
+}
+
+func (c *Connection[T]) TotalCount(ctx context.Context) (int, error) { return c.count(ctx) }
+
+// pageByName cuts a page from a sorted list of names of one kind. A cursor holds
+// a name, so it keeps its place when the list changes.
+func pageByName[T any](kind string, names []string, first int, after *string, show func([]string) []T) (*Connection[T], error) {
+	start := 0
+	if cursor := textOf(after); cursor != "" {
+		decoded, err := base64.RawURLEncoding.DecodeString(cursor)
+		name, ok := strings.CutPrefix(string(decoded), kind+":")
+		if err != nil || !ok {
+			return nil, approval.Refuse(approval.BadCursor, "%.50q is no cursor of a list of %s; send the endCursor of its last page", cursor, kind)
+		}
+		var found bool
+		if start, found = slices.BinarySearch(names, name); found {
+			start++
+		}
+	}
+	end := min(start+first, len(names))
+	return &Connection[T]{
+		Nodes: show(names[start:end]), before: start > 0, after: end < len(names),
+		cursors: each(names[start:end], func(name string) string { return base64.RawURLEncoding.EncodeToString([]byte(kind + ":" + name)) }),
+		count:   func(context.Context) (int, error) { return min(len(names), maxCount), nil },
+	}, nil
+}
+
+func textOf(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}

@@ -1,0 +1,88 @@
+// Package model shows the rules' values as the schema's types, to one viewer.
+//
+// A field that needs no database is a struct field or a method without a
+// context, which gqlgen resolves without a goroutine. The few that read take a
+// context, and read for their whole page at once.
+package model
+
+import (
+	"sync"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/store"
+)
+
+// View makes the models of one root field or one message of a stream. It keeps
+// the viewer's rights and the directory as they were when it was made, so make
+// it after loading the tasks that it is to show, and do not reuse it.
+type View struct {
+	store      *store.Store
+	credential approval.Credential
+	viewer     *approval.Viewer
+}
+
+// NewView returns a View for the holder of a credential.
+func NewView(s *store.Store, c approval.Credential) *View {
+	return &View{store: s, credential: c, viewer: s.Viewer(c)}
+}
+
+// Viewer returns whom the view is for.
+func (v *View) Viewer() *approval.Viewer { return v.viewer }
+
+func (v *View) directory() *approval.Directory { return v.viewer.Directory() }
+
+// siblings are the members of one page. What any of them reads is read for all
+// and kept, so a page costs the same number of statements whatever its size.
+type siblings[M any] struct {
+	members []M
+	mu      sync.Mutex
+	reads   map[any]siblingRead
+}
+
+type siblingRead struct {
+	value any
+	err   error
+}
+
+// readOnce returns what read gave when it was first called under key.
+func readOnce[M, V any](s *siblings[M], key any, read func([]M) (V, error)) (V, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	result, done := s.reads[key]
+	if !done {
+		result.value, result.err = read(s.members)
+		if s.reads == nil {
+			s.reads = map[any]siblingRead{}
+		}
+		s.reads[key] = result
+	}
+	return result.value.(V), result.err
+}
+
+// optional turns the zero value into null.
+func optional[T comparable](value T) *T {
+	if value == *new(T) {
+		return nil
+	}
+	return &value
+}
+
+func each[From, To any](list []From, convert func(From) To) []To {
+	converted := make([]To, len(list))
+	for i, item := range list {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+// nameOr normalizes a name from an argument, or gives the fallback for none.
+// A malformed name comes back as one that matches nothing.
+func nameOr(name *string, fallback string) string {
+	if name == nil {
+		return fallback
+	}
+	if normal := approval.Normalize(*name); approval.ValidHolder(normal) {
+		return normal
+	}
+	return "?"
+}

@@ -1,0 +1,84 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/quorate/quorate/graph/model"
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/internal/auth"
+)
+
+func (r queryResolver) Viewer(ctx context.Context) (*model.Actor, error) {
+	view := r.view(ctx)
+	return view.Actor(view.Viewer().Actor), nil
+}
+
+func (r queryResolver) Actor(ctx context.Context, id string) (*model.Actor, error) {
+	return r.view(ctx).Actor(r.Store.Directory().Actor(approval.Normalize(id))), nil
+}
+
+func (r queryResolver) Actors(ctx context.Context, search *string, first int, after *string) (*model.ActorConnection, error) {
+	if err := r.mayListDirectory(ctx); err != nil {
+		return nil, err
+	}
+	return r.view(ctx).Actors(search, first, after)
+}
+
+func (r queryResolver) Groups(ctx context.Context, first int, after *string) (*model.GroupConnection, error) {
+	if err := r.mayListDirectory(ctx); err != nil {
+		return nil, err
+	}
+	return r.view(ctx).Groups(first, after)
+}
+
+// mayListDirectory guards a group's members too: only `groups` and an admin's mutation lead to a group.
+func (r *resolver) mayListDirectory(ctx context.Context) error {
+	if r.PrivateDirectory && !r.viewer(ctx).ListsPrivateDirectory() {
+		return approval.Refuse(approval.Forbidden, "this server keeps its lists of actors and groups private; look an actor up by id, or ask an admin")
+	}
+	return nil
+}
+
+// administer runs a command that is not about one task, and makes its payload.
+func administer[P any](ctx context.Context, r mutationResolver, command approval.AdminCommand, payload func(*approval.AdminChange, *model.View) *P) (*P, error) {
+	change, err := r.Store.Administer(ctx, auth.Credential(ctx), command)
+	if err != nil {
+		return nil, err
+	}
+	return payload(change, r.view(ctx)), nil
+}
+
+func removedPayload(change *approval.AdminChange, _ *model.View) *model.RemovedPayload {
+	return &model.RemovedPayload{Removed: change.Changed()}
+}
+
+func (r mutationResolver) SaveActor(ctx context.Context, input approval.SaveActor) (*model.ActorPayload, error) {
+	return administer(ctx, r, input, func(change *approval.AdminChange, view *model.View) *model.ActorPayload {
+		return &model.ActorPayload{Actor: view.Actor(change.Actor)}
+	})
+}
+
+func (r mutationResolver) SetGroupMembers(ctx context.Context, input approval.SetGroupMembers) (*model.GroupPayload, error) {
+	return administer(ctx, r, input, func(change *approval.AdminChange, view *model.View) *model.GroupPayload {
+		return &model.GroupPayload{Group: view.Group(change.Group)}
+	})
+}
+
+func (r mutationResolver) CreateToken(ctx context.Context, input approval.CreateToken) (*model.TokenPayload, error) {
+	token, secret, err := r.Store.CreateToken(ctx, auth.Credential(ctx), input)
+	return &model.TokenPayload{Token: token, Secret: secret}, err
+}
+
+func (r mutationResolver) RevokeToken(ctx context.Context, input approval.RevokeToken) (*model.RemovedPayload, error) {
+	return administer(ctx, r, input, removedPayload)
+}
+
+func (r mutationResolver) AddDelegation(ctx context.Context, input approval.AddDelegation) (*model.DelegationPayload, error) {
+	return administer(ctx, r, input, func(change *approval.AdminChange, view *model.View) *model.DelegationPayload {
+		return &model.DelegationPayload{Delegation: view.Delegation(change.Delegation)}
+	})
+}
+
+func (r mutationResolver) RemoveDelegation(ctx context.Context, input approval.RemoveDelegation) (*model.RemovedPayload, error) {
+	return administer(ctx, r, input, removedPayload)
+}

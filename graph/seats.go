@@ -1,0 +1,65 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/quorate/quorate/graph/model"
+	"github.com/quorate/quorate/internal/approval"
+)
+
+func (r queryResolver) Seat(ctx context.Context, id string) (*approval.Seat, error) {
+	taskID, _ := approval.SplitID(id)
+	if taskID == "" {
+		seat, _ := r.Store.Directory().StepSeat(id)
+		return seat, nil
+	}
+	task, err := r.visibleTask(ctx, taskID)
+	if task == nil {
+		return nil, err
+	}
+	return task.Seat(id), nil
+}
+
+func seatPayload(change *approval.Change, task *model.Task) *model.SeatPayload {
+	return &model.SeatPayload{Seat: change.Seat, Changed: change.Changed, Task: task}
+}
+
+func stepSeatPayload(change *approval.AdminChange, _ *model.View) *model.SeatPayload {
+	return &model.SeatPayload{Seat: change.Seat, Changed: change.Changed()}
+}
+
+func (r mutationResolver) SetStepSeat(ctx context.Context, input approval.SetStepSeat) (*model.SeatPayload, error) {
+	return administer(ctx, r, input, stepSeatPayload)
+}
+
+func (r mutationResolver) RemoveStepSeat(ctx context.Context, input approval.RemoveSeat) (*model.RemovedPayload, error) {
+	return administer(ctx, r, approval.RemoveStepSeat(input), removedPayload)
+}
+
+func (r mutationResolver) AddSeat(ctx context.Context, input approval.AddSeat) (*model.SeatPayload, error) {
+	return do(ctx, r, input, seatPayload)
+}
+
+func (r mutationResolver) RemoveSeat(ctx context.Context, input approval.RemoveSeat) (*model.RemovedPayload, error) {
+	if input.Target() == "" {
+		return administer(ctx, r, input, removedPayload)
+	}
+	return do(ctx, r, input, func(change *approval.Change, _ *model.Task) *model.RemovedPayload {
+		return &model.RemovedPayload{Removed: change.Changed}
+	})
+}
+
+func (r mutationResolver) ReplaceSeat(ctx context.Context, input approval.ReplaceSeat) (*model.SeatPayload, error) {
+	if input.Target() == "" {
+		return administer(ctx, r, input, stepSeatPayload)
+	}
+	return do(ctx, r, input, seatPayload)
+}
+
+func (r mutationResolver) EnsureSeat(ctx context.Context, input approval.EnsureSeat) (*model.SeatPayload, error) {
+	return do(ctx, r, input, seatPayload)
+}
+
+func (r mutationResolver) SetRunner(ctx context.Context, input approval.SetRunner) (*model.TaskPayload, error) {
+	return do(ctx, r, input, taskPayload)
+}
