@@ -1,0 +1,64 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/quorate/quorate/graph/playground"
+	"github.com/quorate/quorate/web"
+)
+
+const readyTimeout = 3 * time.Second
+
+func (s *Server) routes(api http.Handler) http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", api)
+	mux.Handle(playground.Path, playground.Handler())
+	mux.Handle(playground.Path+"/", playground.Handler())
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.serveReadiness)
+	mux.HandleFunc("GET /config.json", s.serveConsoleConfig)
+	mux.Handle("/", web.Handler())
+	return mux
+}
+
+func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
+	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
+	defer cancel()
+	if err := s.store.Ping(ctx); err != nil {
+		s.config.Logger.WarnContext(ctx, "not ready", "error", err)
+		http.Error(w, "the database is not available", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}
+
+// consoleConfig tells the console how people sign in.
+type consoleConfig struct {
+	Demo []demoLogin `json:"demo"`
+	OIDC any         `json:"oidc"`
+}
+
+func (s *Server) serveConsoleConfig(w http.ResponseWriter, r *http.Request) {
+	var config consoleConfig
+	// A page elsewhere can point its own name at a loopback address, but cannot forge the Host.
+	if !s.address().IP.IsLoopback() || isLoopbackHost(r.Host) {
+		config.Demo = s.demo
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	_ = json.NewEncoder(w).Encode(config) // Fails only when the caller has left.
+}
+
+func isLoopbackHost(hostAndPort string) bool {
+	host := (&url.URL{Host: hostAndPort}).Hostname()
+	address, err := netip.ParseAddr(host)
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+}

@@ -1,0 +1,79 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quorate/quorate/graph/playground"
+	"github.com/quorate/quorate/internal/auth"
+)
+
+const (
+	defaultListen = "127.0.0.1:8080"
+	// defaultRateLimit stops a runaway loop and nothing else.
+	defaultRateLimit = 20_000
+)
+
+// ServeCommand returns `quorate serve`.
+func ServeCommand() *cobra.Command {
+	var config Config
+	var logLevel, logFormat string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the API, the console and the playground",
+		Long: "Serve the API, the console and the playground. Every flag can also be set as QUORATE_<FLAG>.\n" +
+			auth.AdminTokenVariable + " (16 characters or more) signs in as the built-in admin. Without it, the first\n" +
+			"start on a new database makes a token and prints it once.",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if config.Logger, err = newLogger(cmd.ErrOrStderr(), logLevel, logFormat); err != nil {
+				return err
+			}
+			config.AdminToken = os.Getenv(auth.AdminTokenVariable)
+			return serve(cmd, config)
+		},
+	}
+	flags := cmd.Flags()
+	addListenFlag(cmd, &config)
+	flags.StringVar(&config.DB, "db", "quorate.db", "the path of a SQLite file, or a postgres:// URL")
+	flags.StringSliceVar(&config.AllowedOrigins, "allow-origin", nil, "another `origin` whose pages may call the API, such as https://app.example.com; may be repeated")
+	flags.IntVar(&config.RateLimit, "rate-limit", defaultRateLimit, "operations a second for each actor, or 0 for no limit")
+	flags.BoolVar(&config.PrivateDirectory, "private-directory", false, "keep ordinary actors from listing actors and groups")
+	flags.BoolVar(&config.NoBackground, "no-background", false, "leave timers, lapsed leases and recounts to other servers")
+	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
+	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM key `file` of --tls-cert")
+	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
+	flags.StringVar(&logFormat, "log-format", "text", "text or json")
+	return cmd
+}
+
+func addListenFlag(cmd *cobra.Command, config *Config) {
+	cmd.Flags().StringVar(&config.Listen, "listen", defaultListen, "the `address` to serve on; port 0 picks a free one")
+}
+
+func serve(cmd *cobra.Command, config Config) error {
+	ctx, out := cmd.Context(), cmd.OutOrStdout()
+	s, err := Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	var secret string
+	if config.AdminToken == "" {
+		if secret, err = s.store.FirstToken(ctx); err != nil {
+			return errors.Join(fmt.Errorf("cannot make the first token: %w", err), s.close())
+		}
+	}
+	s.printAddresses(out)
+	if secret != "" {
+		fmt.Fprintf(out, "\nThe admin's token, shown only this once:\n  %s\n", secret)
+	}
+	return s.Run(ctx)
+}
+
+func (s *Server) printAddresses(out io.Writer) {
+	fmt.Fprintf(out, "Quorate is serving on %[1]s\n  Console     %[1]s/\n  Playground  %[1]s%[2]s\n  API         %[1]s/graphql\n", s.URL(), playground.Path)
+}
