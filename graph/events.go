@@ -12,13 +12,21 @@ import (
 func (r queryResolver) Cursor(ctx context.Context) (int64, error) { return headAtStart(ctx), nil }
 
 func (r queryResolver) Events(ctx context.Context, filter *store.EventFilter, first int, after *int64) (*model.EventConnection, error) {
-	from, head := valueOf(after), headAtStart(ctx)
-	if from > head {
-		return nil, approval.Refuse(approval.BadCursor, "cursor %d is past the head of the log, %d; it may be of another database, so read `cursor` again", from, head)
+	from := valueOf(after)
+	if err := checkCursor(ctx, from); err != nil {
+		return nil, err
 	}
-	page, err := r.Store.Events(ctx, auth.Credential(ctx), valueOf(filter), from, head, first)
+	page, err := r.Store.Events(ctx, auth.Credential(ctx), valueOf(filter), from, headAtStart(ctx), first)
 	if err != nil {
 		return nil, err
 	}
 	return r.view(ctx).EventConnection(page, from), nil
+}
+
+// checkCursor refuses a cursor that no server of this database can have given.
+func checkCursor(ctx context.Context, cursor int64) error {
+	if head := headAtStart(ctx); cursor > head {
+		return approval.Refuse(approval.BadCursor, "cursor %d is past the head of the log, %d; it may be of another database, so read `cursor` again", cursor, head)
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ package graph
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -18,12 +19,14 @@ import (
 	"github.com/quorate/quorate/graph/transport"
 	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/auth"
+	"github.com/quorate/quorate/internal/feed"
 	"github.com/quorate/quorate/store"
 )
 
 // Config is what the API is served from.
 type Config struct {
 	Store  *store.Store
+	Feed   *feed.Feed
 	Auth   *auth.Authenticator
 	Logger *slog.Logger
 
@@ -43,8 +46,9 @@ func NewHandler(config Config) *transport.Handler {
 	r.schema = schema.Schema()
 	return transport.New(schema, transport.Config{
 		Authenticate:   config.Auth.Authenticate,
+		Watch:          r.watch,
 		Admit:          r.admit,
-		Extensions:     config.Extensions,
+		Extensions:     slices.Concat(config.Extensions, []graphql.HandlerExtension{pulling{}}),
 		PresentError:   r.presentError,
 		Recover:        r.recoverPanic,
 		AllowedOrigins: config.AllowedOrigins,
@@ -53,8 +57,9 @@ func NewHandler(config Config) *transport.Handler {
 
 type resolver struct {
 	Config
-	schema *ast.Schema
-	rate   *limits.RateLimiter
+	schema     *ast.Schema
+	rate       *limits.RateLimiter
+	renderings renderings
 }
 
 type (

@@ -2,30 +2,126 @@ package graph
 
 import (
 	"context"
+	"crypto/sha256"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/quorate/quorate/graph/model"
 	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/internal/auth"
 	"github.com/quorate/quorate/store"
 )
 
-var errNoStreams = approval.Refuse(approval.Unavailable, "this server has no subscriptions")
-
-func (r subscriptionResolver) Events(context.Context, *store.EventFilter, *int64) (<-chan model.Event, error) {
-	return nil, errNoStreams
+// watch has a websocket or SSE stream ended when its caller loses the right to it.
+func (r *resolver) watch(ctx context.Context, end func(error)) (stop func()) {
+	return r.Feed.Watch(auth.Credential(ctx), end)
 }
 
-func (r subscriptionResolver) QuorumChanged(context.Context, *string, *string, *int64) (<-chan *model.QuorumEvent, error) {
-	return nil, errNoStreams
+func (r subscriptionResolver) Events(ctx context.Context, filter *store.EventFilter, after *int64) (<-chan model.Event, error) {
+	return streamEvents[model.Event](ctx, r, valueOf(filter), after)
 }
 
-func (r subscriptionResolver) MarkerChanged(context.Context, *string, *string, *int64) (<-chan *model.MarkerEvent, error) {
-	return nil, errNoStreams
+func (r subscriptionResolver) QuorumChanged(ctx context.Context, taskID, workflow *string, after *int64) (<-chan *model.QuorumEvent, error) {
+	filter := store.EventFilter{TaskID: taskID, Workflow: workflow, Types: []approval.EventType{approval.QuorumChanged}}
+	return streamEvents[*model.QuorumEvent](ctx, r, filter, after)
 }
 
-func (r subscriptionResolver) TaskChanged(context.Context, string) (<-chan *model.Task, error) {
-	return nil, errNoStreams
+func (r subscriptionResolver) MarkerChanged(ctx context.Context, taskID, workflow *string, after *int64) (<-chan *model.MarkerEvent, error) {
+	filter := store.EventFilter{TaskID: taskID, Workflow: workflow, Types: []approval.EventType{approval.MarkerChanged}}
+	return streamEvents[*model.MarkerEvent](ctx, r, filter, after)
 }
 
-func (r subscriptionResolver) InboxChanged(context.Context, *store.TaskFilter, model.Order, int) (<-chan *model.TaskConnection, error) {
-	return nil, errNoStreams
+// streamEvents streams the events that match a filter, all of which must be of kind E.
+func streamEvents[E model.Event](ctx context.Context, r subscriptionResolver, filter store.EventFilter, after *int64) (<-chan E, error) {
+	if after == nil {
+		after = new(headAtStart(ctx))
+	}
+	if err := checkCursor(ctx, *after); err != nil {
+		return nil, err
+	}
+	stream := r.Feed.Events(auth.Credential(ctx), filter, *after)
+	context.AfterFunc(ctx, stream.Close)
+	selection, alike := selectionForAll(graphql.GetFieldContext(ctx).Field)
+
+	return pull(ctx, func(render func(E) *graphql.Response) (*graphql.Response, error) {
+		e, task, err := stream.Next(ctx)
+		if err != nil {
+			return nil, err
+		}
+		key := renderingKey{selection: selection, event: e.Cursor, directory: r.Store.Directory().Version}
+		if task != nil {
+			key.task = task.Cursor
+		}
+		if data := r.renderings.get(key); data != nil {
+			return &graphql.Response{Data: data}, nil
+		}
+		view := r.view(ctx)
+		response := render(view.Event(e, task).(E))
+		// One who lost sight of the task just now was shown null in its place.
+		if alike && response != nil && len(response.Errors) == 0 && (task == nil || view.Viewer().Sees(task)) {
+			r.renderings.add(key, response.Data)
+		}
+		return response, nil
+	}), nil
+}
+
+func (r subscriptionResolver) TaskChanged(ctx context.Context, id string) (<-chan *model.Task, error) {
+	stream, err := r.Feed.Task(ctx, auth.Credential(ctx), id)
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, stream.Close)
+
+	var last lastMessage[int64]
+	gone := false
+	return pull(ctx, func(render func(*model.Task) *graphql.Response) (*graphql.Response, error) {
+		for !gone {
+			task, err := stream.Next(ctx)
+			if gone = approval.CodeOf(err) == approval.NotFound; gone {
+				return render(nil), nil
+			} else if err != nil {
+				return nil, err
+			}
+			if response := render(r.view(ctx).Task(task)); !last.repeats(response, task.Cursor) {
+				return response, nil
+			}
+		}
+		return nil, nil
+	}), nil
+}
+
+func (r subscriptionResolver) InboxChanged(ctx context.Context, filter *store.TaskFilter, order model.Order, first int) (<-chan *model.TaskConnection, error) {
+	query := store.TaskQuery{Filter: valueOf(filter), Inbox: true, Newest: order == model.OrderNewest, First: first}
+	stream := r.Feed.Inbox(auth.Credential(ctx), query)
+	context.AfterFunc(ctx, stream.Close)
+
+	var last lastMessage[string]
+	return pull(ctx, func(render func(*model.TaskConnection) *graphql.Response) (*graphql.Response, error) {
+		for {
+			page, err := stream.Next(ctx)
+			if err != nil {
+				return nil, err
+			}
+			if response := render(r.view(ctx).TaskConnection(query, page)); !last.repeats(response, page.Cursors...) {
+				return response, nil
+			}
+		}
+	}), nil
+}
+
+// lastMessage remembers what a stream of snapshots last sent, and the cursors of what that showed.
+type lastMessage[C comparable] struct {
+	data    [sha256.Size]byte
+	cursors []C
+}
+
+// repeats takes note of a message, and reports whether the one before was the same.
+func (m *lastMessage[C]) repeats(response *graphql.Response, cursors ...C) bool {
+	if response == nil {
+		return false
+	}
+	before := *m
+	m.data, m.cursors = sha256.Sum256(response.Data), cursors
+	return m.data == before.data && slices.Equal(cursors, before.cursors)
 }

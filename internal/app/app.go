@@ -17,6 +17,7 @@ import (
 	"github.com/quorate/quorate/graph"
 	"github.com/quorate/quorate/internal/auth"
 	"github.com/quorate/quorate/internal/background"
+	"github.com/quorate/quorate/internal/feed"
 	"github.com/quorate/quorate/store"
 )
 
@@ -49,6 +50,7 @@ type Server struct {
 	listener net.Listener
 	tls      *tls.Config // Nil for plain HTTP.
 	store    *store.Store
+	feed     *feed.Feed
 	demo     []demoLogin
 }
 
@@ -71,6 +73,7 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 		_ = s.listener.Close()
 		return nil, err
 	}
+	s.feed = feed.New(s.store)
 	return s, nil
 }
 
@@ -126,9 +129,13 @@ func (s *Server) URL() string {
 	return scheme + "://" + net.JoinHostPort(host, strconv.Itoa(s.address().Port))
 }
 
+// Subscribers counts the open subscriptions and the calls that are waiting for a commit.
+func (s *Server) Subscribers() int { return s.feed.Subscribers() }
+
 // close gives up the port and the database, once accepted commands are committed.
 func (s *Server) close() error {
 	_ = s.listener.Close() // Serving has closed it already, if it began.
+	s.feed.Close()
 	return s.store.Close()
 }
 
@@ -137,7 +144,7 @@ func (s *Server) close() error {
 func (s *Server) Run(ctx context.Context) error {
 	config, log := s.config, s.config.Logger
 	api := graph.NewHandler(graph.Config{
-		Store: s.store, Auth: auth.New(s.store, config.AdminToken), Logger: log,
+		Store: s.store, Feed: s.feed, Auth: auth.New(s.store, config.AdminToken), Logger: log,
 		AllowedOrigins: config.AllowedOrigins, RateLimit: config.RateLimit, PrivateDirectory: config.PrivateDirectory,
 	})
 	// There is no read or write timeout: waitForTask and streams last long, and the API sets deadlines of its own.

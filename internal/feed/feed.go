@@ -85,7 +85,7 @@ func newFeed(log Log, bounds bounds) *Feed {
 }
 
 // Close ends every wait, present and future, with Unavailable. Call it after
-// the transports have shut down, and before waiting for HTTP requests to finish.
+// the transports have shut down, which end streams so that their clients resume.
 func (f *Feed) Close() {
 	f.mu.Lock()
 	if !f.closed {

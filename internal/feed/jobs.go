@@ -2,15 +2,17 @@ package feed
 
 import (
 	"context"
-	"time"
+	"errors"
 
 	"github.com/quorate/quorate/internal/approval"
 )
 
 // AwaitJobs calls claim, and again whenever a job with one of the names may have
-// become ready, until it claims some, fails, or the timeout passes. The timeout
-// never interrupts a claim. Every waiting worker tries for each new job.
-func (f *Feed) AwaitJobs(ctx context.Context, c approval.Credential, names []string, timeout time.Duration, claim func() (claimed bool, err error)) error {
+// become ready, until it claims some, fails, or waiting ends. That is no error
+// at its deadline, and never interrupts a claim.
+//
+// The price: every waiting worker tries for each new job.
+func (f *Feed) AwaitJobs(waiting context.Context, c approval.Credential, names []string, claim func() (claimed bool, err error)) error {
 	var topics []topic
 	for _, name := range names {
 		topics = append(topics, topic{readyJob, approval.Normalize(name)})
@@ -21,16 +23,18 @@ func (f *Feed) AwaitJobs(ctx context.Context, c approval.Credential, names []str
 	f.mu.Unlock()
 	defer s.Close()
 
-	waiting, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	for {
 		if _, err := s.admit(); err != nil {
 			return err
 		}
-		if claimed, err := claim(); claimed || err != nil || waiting.Err() != nil {
+		if claimed, err := claim(); claimed || err != nil {
 			return err
 		}
-		if err := s.wait(waiting); timedOut(ctx, err) {
+		err := context.Cause(waiting)
+		if err == nil {
+			err = s.wait(waiting)
+		}
+		if errors.Is(err, context.DeadlineExceeded) {
 			return nil
 		} else if err != nil {
 			return err

@@ -145,7 +145,7 @@ func (s *subscriber) wait(ctx context.Context) error {
 	case <-s.wake:
 		return nil
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 }
 

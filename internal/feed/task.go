@@ -3,7 +3,6 @@ package feed
 import (
 	"context"
 	"errors"
-	"time"
 
 	"github.com/quorate/quorate/internal/approval"
 )
@@ -64,28 +63,21 @@ func (s *TaskStream) current() (*approval.Task, error) {
 	return task, nil
 }
 
-// AwaitTask returns the task once done is true of it, or as it is after the
-// timeout. It refuses as a TaskStream does.
-func (f *Feed) AwaitTask(ctx context.Context, c approval.Credential, id string, timeout time.Duration, done func(*approval.Task) bool) (*approval.Task, error) {
+// AwaitTask returns the task once done is true of it, or as it is at waiting's
+// deadline. If waiting ends otherwise, it returns the cause. It refuses as a
+// TaskStream does.
+func (f *Feed) AwaitTask(ctx, waiting context.Context, c approval.Credential, id string, done func(*approval.Task) bool) (*approval.Task, error) {
 	s, err := f.Task(ctx, c, id)
 	if err != nil {
 		return nil, err
 	}
 	defer s.Close()
-	waiting, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	for {
-		task, err := s.Next(waiting)
-		if timedOut(ctx, err) {
-			return s.current()
-		}
-		if err != nil || done(task) {
-			return task, err
-		}
+	task, err := s.current()
+	for err == nil && !done(task) {
+		task, err = s.Next(waiting)
 	}
-}
-
-// timedOut reports whether err is the end of a wait whose caller is still there.
-func timedOut(caller context.Context, err error) bool {
-	return errors.Is(err, context.DeadlineExceeded) && caller.Err() == nil
+	if errors.Is(err, context.DeadlineExceeded) {
+		return s.current()
+	}
+	return task, err
 }

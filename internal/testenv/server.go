@@ -96,10 +96,11 @@ func (o *output) String() string {
 // Server is a server in the test's process, with a clock that the test can move.
 type Server struct {
 	Endpoint
-	config     app.Config
-	ahead      atomic.Int64
-	statements atomic.Int64
-	stop       func() error // Nil while stopped.
+	config      app.Config
+	ahead       atomic.Int64
+	statements  atomic.Int64
+	subscribers func() int
+	stop        func() error // Nil while stopped.
 }
 
 // Each runs a subtest against a new server on each kind of database.
@@ -138,6 +139,7 @@ func (s *Server) Restart() {
 		s.t.Fatalf("start a server: %v", err)
 	}
 	s.url.Store(new(server.URL()))
+	s.subscribers = server.Subscribers
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan error, 1)
 	go func() { done <- server.Run(ctx) }()
@@ -160,6 +162,9 @@ func (s *Server) Stop() {
 
 // Advance moves the server's clock forward.
 func (s *Server) Advance(d time.Duration) { s.ahead.Add(int64(d)) }
+
+// Subscribers counts the open subscriptions and the calls that are waiting for a commit.
+func (s *Server) Subscribers() int { return s.subscribers() }
 
 // Statements counts the SQL statements of the server's reads so far.
 func (s *Server) Statements() int { return int(s.statements.Load()) }
