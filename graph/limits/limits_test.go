@@ -185,16 +185,18 @@ func TestMeter(t *testing.T) {
 				ResolverMiddleware: func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
 			}
 			meter := NewMeter(operation, NewMemory(c.memory).Hold())
-			resolved := 0
+			resolved, failed := 0, 0
 			for range 100 {
 				_, err := operation.ResolverMiddleware(t.Context(), func(context.Context) (any, error) {
 					resolved++
 					return &text, nil
 				})
-				expect(t, err, "")
+				if err != nil {
+					failed++
+				}
 			}
-			if expect(t, meter.Finish(), c.want); resolved != c.resolved {
-				t.Errorf("resolved %d fields, want %d", resolved, c.resolved)
+			if expect(t, meter.Finish(), c.want); resolved != c.resolved || failed != 1 {
+				t.Errorf("resolved %d fields and %d failed, want %d and 1", resolved, failed, c.resolved)
 			}
 		})
 	}

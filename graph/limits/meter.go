@@ -34,7 +34,9 @@ func NewMeter(operation *graphql.OperationContext, hold *Hold) *Meter {
 			return graphql.Null, nil // An error for each field left would itself be unbounded.
 		}
 		value, err := resolve(ctx, next)
-		m.add(bytesPerField + textBytes(value))
+		if refusal := m.add(bytesPerField + textBytes(value)); refusal != nil {
+			return nil, refusal // So that no interceptor takes the response for whole.
+		}
 		return value, err
 	}
 	return m
@@ -49,11 +51,11 @@ func (m *Meter) Finish() error {
 	return nil
 }
 
-func (m *Meter) add(n int) {
+func (m *Meter) add(n int) error {
 	total := m.bytes.Add(int64(n))
 	steps := total/meterStep - (total-int64(n))/meterStep
 	if steps == 0 {
-		return
+		return nil
 	}
 	// The buffer that a response is written to doubles as it grows.
 	err := m.hold.Grow(2 * int(steps) * meterStep)
@@ -64,9 +66,10 @@ func (m *Meter) add(n int) {
 	case total > maxResponseBytes:
 		err = exceeded("a response may be at most 64 MiB, counting %d bytes for each field; ask for fewer fields or smaller pages", bytesPerField)
 	case err == nil:
-		return
+		return nil
 	}
 	m.refusal.CompareAndSwap(nil, &err)
+	return err
 }
 
 func textBytes(value any) int {

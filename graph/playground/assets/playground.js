@@ -10,7 +10,7 @@ const [examples, config] = await Promise.all([
 ]);
 const people = config.demo ?? [];
 
-personField.append(...people.map((person) => new Option(`${person.name} (${person.id})`)));
+personField.append(...people.map((person) => new Option(`${person.name} (${person.id})`, person.id)));
 document.querySelector(people.length > 0 ? "#as-person" : "#as-token").hidden = false;
 
 // A pasted token stays in its field. It is never written to the browser's storage.
