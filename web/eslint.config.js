@@ -1,11 +1,14 @@
 import js from "@eslint/js";
 import reactHooks from "eslint-plugin-react-hooks";
 import { defineConfig } from "eslint/config";
+import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
   { ignores: ["dist", "src/api/generated.ts"] },
   js.configs.recommended,
+  // Functions that a test hands to a page run in the browser.
+  { files: ["e2e/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   {
     files: ["**/*.{ts,tsx}"],
     extends: [typescript.configs.strictTypeChecked],

@@ -7,14 +7,15 @@ export default defineConfig({
     // The Content-Security-Policy allows no data: URLs.
     assetsInlineLimit: 0,
     modulePreload: { polyfill: false },
+    // Libraries say "use client" to a server renderer, and there is none.
+    rolldownOptions: { checks: { moduleLevelDirective: false } },
     license: { fileName: "licenses.md" },
   },
   server: {
     proxy: { "/graphql": { target: server, ws: true }, "/config.json": server },
   },
   test: {
-    include: ["e2e/*.test.ts"],
-    globalSetup: "e2e/binary.ts",
+    include: ["e2e/*.test.js"],
     fileParallelism: false,
     testTimeout: 120_000,
     hookTimeout: 120_000,

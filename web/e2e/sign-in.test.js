@@ -1,0 +1,79 @@
+import { afterAll, describe, expect, test } from "vitest";
+import { clientId, startProvider } from "./provider.js";
+import { button, click, inspect, see, useConsole } from "./support.js";
+
+describe("a server with single sign-on", () => {
+  let provider;
+  const app = useConsole(async () => {
+    provider = await startProvider();
+    app.origins.push(provider.issuer);
+    return { args: ["--oidc-issuer", provider.issuer, "--oidc-client-id", clientId] };
+  });
+  afterAll(() => provider?.close());
+
+  test("returns from the provider to the page that was asked for", async () => {
+    provider.claims = { sub: "1", email: "kim@example.com", email_verified: true, name: "Kim Olsen" };
+    const page = await app.visit("/tasks?status=open");
+    await click(page, "Continue with single sign-on");
+    await see(page, "Kim Olsen");
+    await see(page, "No task matches");
+    expect(page.url()).toBe(`${app.server.origin}/tasks?status=open`);
+    await app.command("admin", "createTask", {
+      workflow: "release",
+      title: "Seen live",
+      seats: [{ role: "watcher", holder: "kim@example.com" }],
+    });
+    await see(page, "Seen live");
+  });
+
+  test("says so when the provider refuses", async () => {
+    provider.claims = null;
+    const page = await app.visit("/");
+    await click(page, "Continue with single sign-on");
+    await see(page, "Single sign-on failed: access_denied");
+  });
+
+  test("refuses a callback that this tab did not ask for", async () => {
+    await see(await app.visit("/callback?code=1&state=1"), "This sign-in did not begin in this tab.");
+  });
+
+  test("refuses a wrong token, and offers no people to switch to", async () => {
+    app.tolerate(/401/);
+    const page = await app.visit("/");
+    await page.getByLabel("Token").fill("not-a-token");
+    await click(page, "Sign in");
+    await page.getByRole("alert").waitFor();
+    expect(await (await app.open("ana")).getByRole("group", { name: "Demo" }).count()).toBe(0);
+  });
+
+  test("remembers a token only when asked, and signs every tab out", async () => {
+    const first = await app.open("ana");
+    const second = await first.context().newPage();
+    await second.goto("/");
+    await second.getByLabel("Token").fill(app.tokens.bob);
+    await second.getByLabel("Stay signed in").check();
+    await click(second, "Sign in");
+    await see(second, "Bob Okafor");
+    const third = await first.context().newPage();
+    await third.goto("/");
+    await click(third, "Sign out");
+    await see(second, "Sign in to Quorate");
+    await see(first, "Ana Silva");
+  });
+});
+
+describe("the demo", () => {
+  const app = useConsole(() => ({ demo: true }));
+
+  test("switches between its people in one click", async () => {
+    const { demo } = await (await fetch(`${app.server.origin}/config.json`)).json();
+    const page = await app.visit("/");
+    await button(page, demo[0].name).waitFor();
+    await inspect(page, "demo-sign-in");
+    for (const { name } of demo.slice(0, 3)) {
+      await click(page, name);
+      await see(page.locator(".account"), name);
+    }
+    await inspect(page, "demo-inbox");
+  });
+});

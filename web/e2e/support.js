@@ -1,0 +1,143 @@
+import axe from "axe-core";
+import { existsSync, mkdirSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { adminToken, startServer } from "../../e2e/support/server.mjs";
+
+const people = {
+  ana: { name: "Ana Silva" },
+  bob: { name: "Bob Okafor" },
+  cy: { name: "Cy Tanaka" },
+  sam: { name: "Sam Reyes" },
+  fay: { name: "Fay Lindqvist" },
+  lee: { name: "Lee Novak" },
+  eve: { name: "Eve Martin", attributes: { manager: "lee" } },
+  "deploy-bot": { name: "Deploy bot", kind: "SERVICE" },
+};
+const groups = { ops: ["ana", "bob", "cy"], security: ["sam"], finance: ["fay"], leads: ["lee"], "on-call": ["ana"] };
+
+function findChromium() {
+  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
+  );
+  const found = paths.find((path) => existsSync(path));
+  if (!found) throw new Error("these tests need chromium on PATH");
+  return found;
+}
+
+/**
+ * Gives a test file a server with people and the example workflows, and a browser.
+ * A test fails if a page logs an error that it did not `tolerate`, or asks another host for anything.
+ */
+export function useConsole(serverOptions = () => ({})) {
+  let browser;
+  let errors = [];
+  let tolerated = [];
+  const app = {
+    tokens: { admin: adminToken },
+    origins: [],
+    tolerate: (pattern) => tolerated.push(pattern),
+
+    /** A new browser profile at `path`, signed out. */
+    async visit(path, options) {
+      const context = await browser.newContext({
+        baseURL: app.server.origin,
+        viewport: { width: 1280, height: 800 },
+        ...options,
+      });
+      context.setDefaultTimeout(30_000);
+      context.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      context.on("weberror", (error) => errors.push(error.error().stack));
+      context.on("request", (request) => {
+        if (!app.origins.includes(new URL(request.url()).origin)) errors.push(`asked for ${request.url()}`);
+      });
+      const page = await context.newPage();
+      await page.goto(path);
+      return page;
+    },
+
+    /** A new browser profile at `path`, signed in through the form. */
+    async open(id, path = "/", options) {
+      const page = await app.visit(path, options);
+      await page.getByLabel("Token").fill(app.tokens[id]);
+      await click(page, "Sign in");
+      await page.getByRole("navigation", { name: "Main" }).waitFor();
+      return page;
+    },
+
+    /** Sends a mutation as an actor and returns the task it leaves. */
+    async command(id, name, input) {
+      const type = `${name[0].toUpperCase()}${name.slice(1)}Input`;
+      const query = `mutation ($input: ${type}!) { ${name}(input: $input) { task { id entry { id } } } }`;
+      const { task } = (await app.server.request(query, { input }, app.tokens[id]))[name];
+      return { id: task.id, entryId: task.entry.id, path: `/tasks/${task.id}` };
+    },
+
+    /** A task that Eve has created and submitted. */
+    async submitted(input) {
+      const { entryId } = await app.command("eve", "createTask", input);
+      return app.command("eve", "submitTask", { entryId });
+    },
+  };
+
+  beforeAll(async () => {
+    const options = await serverOptions();
+    app.server = await startServer(options);
+    app.origins.push(app.server.origin);
+    browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    if (options.demo) return;
+    for (const [id, fields] of Object.entries(people)) app.tokens[id] = await app.server.addActor(id, fields);
+    for (const [name, members] of Object.entries(groups)) await app.server.setGroup(name, members);
+    for (const name of ["release", "expense", "agent-action"]) await app.server.applyExample(name);
+  });
+  afterEach(async () => {
+    const unexpected = errors.filter((text) => !tolerated.some((pattern) => pattern.test(text)));
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    errors = [];
+    tolerated = [];
+    expect(unexpected).toEqual([]);
+  });
+  afterAll(async () => {
+    await browser?.close();
+    await app.server?.close();
+  });
+  return app;
+}
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const click = (scope, name) => button(scope, name).click();
+export const follow = (scope, name) => scope.getByRole("link", { name }).first().click();
+export const see = (scope, text) => scope.getByText(text).first().waitFor();
+export const progress = (page) => page.getByRole("region", { name: "Progress" });
+export const headline = (page, name) => progress(page).getByRole("heading", { name, exact: true }).waitFor();
+
+/** Opens a dialog, fills its fields by label, confirms, and waits for it to close. */
+export async function fillDialog(scope, opener, fields, confirm) {
+  const page = scope.page?.() ?? scope;
+  await button(scope, opener).first().click();
+  const dialog = page.getByRole("dialog");
+  const element = await dialog.elementHandle();
+  for (const [label, value] of Object.entries(fields)) {
+    const control = dialog.getByLabel(label, { exact: true });
+    if (await control.evaluate((node) => node.tagName === "SELECT")) await control.selectOption(value);
+    else await control.fill(value);
+  }
+  await click(dialog, confirm);
+  await element.waitForElementState("hidden");
+}
+
+/** Holds a page to axe-core's rules and to its width. With SCREENSHOTS set to a folder, it leaves a picture there. */
+export async function inspect(page, name) {
+  await page.locator(".skeleton").first().waitFor({ state: "detached" });
+  if (process.env.SCREENSHOTS) {
+    mkdirSync(process.env.SCREENSHOTS, { recursive: true });
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  }
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], preload: false }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html}`))).toEqual([]);
+  const overflow = await page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+  expect.soft(overflow, `${name} scrolls sideways`).toBeLessThanOrEqual(0);
+}

@@ -1,0 +1,92 @@
+import { QueryClientProvider } from "@tanstack/react-query";
+import { lazy, Suspense, useEffect, useState } from "react";
+import { Redirect, Route, Switch, useLocation } from "wouter";
+import { connect, ConnectionContext } from "./api/connection";
+import { ViewerDocument } from "./api/generated";
+import { useGraph } from "./api/hooks";
+import type { Config } from "./auth/config";
+import { endSession, session } from "./auth/session";
+import { SignIn } from "./auth/SignIn";
+import { ViewerContext } from "./auth/viewer";
+import { AllTasks } from "./lists/AllTasks";
+import { Inbox } from "./lists/Inbox";
+import { Shell } from "./Shell";
+import { NotFound } from "./ui/Page";
+import { Boundary, Loaded, Skeleton } from "./ui/states";
+import { useStore } from "./ui/store";
+import { WorkflowList } from "./workflows/WorkflowList";
+
+const TaskPage = lazy(() => import("./task/TaskPage"));
+const NewTask = lazy(() => import("./task/NewTask"));
+const WorkflowPage = lazy(() => import("./workflows/WorkflowPage"));
+const EditWorkflow = lazy(() => import("./workflows/EditWorkflow"));
+const Settings = lazy(() => import("./settings/Settings"));
+
+export function App({ config }: { config: Config }) {
+  const { token, ended } = useStore(session);
+  // The key gives each token a cache and a socket of its own.
+  return token ? <Connected key={token} token={token} config={config} /> : <SignIn config={config} ended={ended} />;
+}
+
+function Connected({ token, config }: { token: string; config: Config }) {
+  const [connection] = useState(() => connect(token, () => endSession(token)));
+  useEffect(() => {
+    // A dead socket can look open for a while; the browser knows sooner.
+    const drop = () => connection.socket.terminate();
+    addEventListener("offline", drop);
+    return () => removeEventListener("offline", drop);
+  }, [connection]);
+  return (
+    <ConnectionContext value={connection}>
+      <QueryClientProvider client={connection.cache}>
+        <SignedIn config={config} />
+      </QueryClientProvider>
+    </ConnectionContext>
+  );
+}
+
+function SignedIn({ config }: { config: Config }) {
+  const [path] = useLocation();
+  return (
+    <Loaded query={useGraph(ViewerDocument, {})}>
+      {({ viewer }) => (
+        <ViewerContext value={viewer}>
+          <Shell demo={config.demo}>
+            {/* The key starts each page afresh, so that nothing typed or seen carries over to another task. */}
+            <Boundary key={path}>
+              <Suspense fallback={<Skeleton />}>
+                <Routes />
+              </Suspense>
+            </Boundary>
+          </Shell>
+        </ViewerContext>
+      )}
+    </Loaded>
+  );
+}
+
+function Routes() {
+  return (
+    <Switch>
+      <Route path="/" component={Inbox} />
+      <Route path="/tasks">
+        <AllTasks />
+      </Route>
+      <Route path="/stuck">
+        <AllTasks stuck />
+      </Route>
+      <Route path="/tasks/:id">{({ id }) => <TaskPage id={decodeURIComponent(id)} />}</Route>
+      <Route path="/new/:name?">{({ name }) => <NewTask name={name} />}</Route>
+      <Route path="/workflows" component={WorkflowList} />
+      <Route path="/workflows/:name">{({ name }) => <WorkflowPage name={name} />}</Route>
+      <Route path="/editor/:name?">{({ name }) => <EditWorkflow name={name} />}</Route>
+      <Route path="/settings/:section?">{({ section }) => <Settings section={section} />}</Route>
+      <Route path="/callback">
+        <Redirect to="/" replace />
+      </Route>
+      <Route>
+        <NotFound>The console has no page at this address.</NotFound>
+      </Route>
+    </Switch>
+  );
+}

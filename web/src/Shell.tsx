@@ -1,0 +1,98 @@
+import { CircleAlert, Inbox, ListChecks, LogOut, Settings, SquarePen, WifiOff, Workflow } from "lucide-react";
+import { useEffect, useRef, type ReactNode } from "react";
+import { Link, useLocation } from "wouter";
+import { InboxChangedDocument, InboxDocument } from "./api/generated";
+import { useChanges, useConnection } from "./api/hooks";
+import type { Config } from "./auth/config";
+import { signIn, signOut } from "./auth/session";
+import { useViewer } from "./auth/viewer";
+import { Avatar, Person } from "./ui/Avatar";
+import { useKeys } from "./ui/keys";
+import { inboxCount } from "./ui/Page";
+import { useStore } from "./ui/store";
+
+const destinations = [
+  { href: "/", label: "Inbox", Icon: Inbox },
+  { href: "/tasks", label: "All tasks", Icon: ListChecks },
+  { href: "/stuck", label: "Stuck", Icon: CircleAlert },
+  { href: "/new", label: "New task", Icon: SquarePen },
+  { href: "/workflows", label: "Workflows", Icon: Workflow },
+  { href: "/settings", label: "Settings", Icon: Settings },
+];
+
+/** What surrounds every page: navigation, the viewer, and the state of the connection. */
+export function Shell({ demo, children }: { demo: Config["demo"]; children: ReactNode }) {
+  const viewer = useViewer();
+  const { online, refresh } = useConnection();
+  const connected = useStore(online);
+  const count = useStore(inboxCount);
+  const [path, navigate] = useLocation();
+  const section = `/${path.split("/")[1] ?? ""}`;
+  const main = useRef<HTMLElement>(null);
+
+  useChanges(InboxChangedDocument, {}, (message) => {
+    if (message) inboxCount.set(message.inboxChanged.totalCount);
+    return refresh(InboxDocument.toString());
+  });
+  useEffect(() => () => inboxCount.set(0), []);
+  useEffect(() => {
+    scrollTo(0, 0);
+    main.current?.focus({ preventScroll: true });
+  }, [path]);
+  useKeys({ i: () => navigate("/"), t: () => navigate("/tasks"), n: () => navigate("/new") });
+
+  return (
+    <div className="shell">
+      <header className="side">
+        <a className="skip" href="#main">
+          Skip to content
+        </a>
+        <Link href="/" className="brand">
+          <img src="/favicon.svg" alt="" width={22} height={22} />
+          <span>Quorate</span>
+        </Link>
+        <nav aria-label="Main">
+          {destinations.map(({ href, label, Icon }) => (
+            <Link key={href} href={href} aria-current={section === href ? "page" : undefined}>
+              <Icon />
+              {label}
+              {href === "/" && count > 0 && <span className="count">{count}</span>}
+            </Link>
+          ))}
+        </nav>
+        {demo && (
+          <div className="switcher" role="group" aria-label="Demo: switch person">
+            <p>Demo: switch person</p>
+            {demo.map((person) => (
+              <button
+                key={person.id}
+                aria-pressed={person.id === viewer.id}
+                onClick={() => signIn(person.token, false)}
+              >
+                <Avatar person={person} />
+                <span>{person.name}</span>
+              </button>
+            ))}
+          </div>
+        )}
+        <div className="account">
+          <Person person={viewer} />
+          <button className="icon" aria-label="Sign out" title="Sign out" onClick={signOut}>
+            <LogOut />
+          </button>
+        </div>
+      </header>
+      <main id="main" ref={main} tabIndex={-1}>
+        {children}
+        <div role="status">
+          {!connected && (
+            <p className="offline">
+              <WifiOff />
+              Offline. This page will catch up when the connection is back.
+            </p>
+          )}
+        </div>
+      </main>
+    </div>
+  );
+}

@@ -1,0 +1,136 @@
+import { Check, CircleAlert, CircleDashed, CircleDot, Minus, X } from "lucide-react";
+import { RetryMarkerDocument, type MarkerDetailFragment } from "../api/generated";
+import { useViewer } from "../auth/viewer";
+import { DialogButton } from "../ui/Dialog";
+import { statusOf } from "../ui/Status";
+import { Ago, Deadline, Waiting } from "../ui/Time";
+import { capitalize, enumLabel, requester } from "../ui/words";
+import { Composer, placesOf } from "./Composer";
+import { Gates } from "./Gates";
+import type { Task } from "./load";
+import { MoveTask, SupersedeDecisions } from "./Manage";
+import { AddSeat } from "./People";
+import type { Reading } from "./reading";
+
+function headline(task: Task, asked: boolean): string {
+  const unfinished = task.entry.markers.find((marker) => marker.state !== "DONE");
+  if (task.outcome) return enumLabel(task.outcome);
+  if (task.quorum.status === "STUCK") return "Stuck: waiting will not help";
+  if (asked) return "Your decision is needed";
+  if (unfinished) return `Waiting for ${actionName(unfinished)}`;
+  if (task.viewerCan.submit) return "Ready to submit";
+  if (task.quorum.status === "NO_GATES") return `With ${(task.runner ?? requester(task)).name}`;
+  return task.waitingOn.length > 0 ? "Waiting for decisions" : "Waiting";
+}
+
+/** Where the task stands, what it still needs, and what the viewer can do about it. */
+export function MergeBox({ task, reading, revising }: { task: Task; reading: Reading; revising: boolean }) {
+  const viewer = useViewer();
+  const { Icon, tone } = statusOf(task);
+  const asked = placesOf(task, viewer).some(
+    (place) => !place.decision && task.waitingOn.some(({ id }) => id === (place.onBehalfOf ?? viewer).id),
+  );
+  return (
+    <section className={`card merge-box ${asked ? "asked" : ""}`} aria-label="Progress">
+      <header>
+        <span className={`emblem ${tone}`}>
+          <Icon />
+        </span>
+        <div className="grow">
+          <h2 aria-live="polite">{headline(task, asked)}</h2>
+          <p className="muted">
+            {task.closedAt ? (
+              <>
+                Closed <Ago at={task.closedAt} />
+              </>
+            ) : (
+              <>
+                {capitalize(task.step.title)}
+                {task.entry.sequence > 1 && `, round ${task.entry.sequence}`} · <Waiting since={task.entry.createdAt} />
+              </>
+            )}
+          </p>
+        </div>
+        {!task.outcome && task.entry.deadline && <Deadline at={task.entry.deadline} />}
+      </header>
+      {!task.outcome && <Blockers task={task} reading={reading} />}
+      <EntryActions task={task} />
+      {!task.outcome && <Gates task={task} />}
+      <Composer task={task} reading={reading} revising={revising} />
+    </section>
+  );
+}
+
+function Blockers({ task, reading }: { task: Task; reading: Reading }) {
+  return task.quorum.blockers
+    .filter(({ code }) => code !== "ACTION_PENDING")
+    .map(({ code, message, role, position }, index) => {
+      // A message gives the cause and then, after a semicolon, the remedy.
+      const [, cause = message, remedy = ""] = /^(.*); (.*)$/s.exec(message) ?? [];
+      const uncast = task.entry.markers.some((marker) => marker.position === position && marker.kind !== "JOB");
+      return (
+        <div className="line blocker" key={index}>
+          <CircleAlert className="warn" />
+          <div className="grow">
+            <strong>{capitalize(cause)}</strong>
+            <p className="muted">{capitalize(remedy)}</p>
+          </div>
+          {task.viewerCan.manage && (
+            <>
+              {(uncast || code === "TOO_FEW_SEATED" || code === "NOBODY_LEFT") && <AddSeat task={task} role={role} />}
+              {code === "VETOED" && <SupersedeDecisions task={task} />}
+              {(code === "CONDITION_FAILED" || code === "NO_GATE_APPLIES") && (
+                <MoveTask task={task} reading={reading} />
+              )}
+            </>
+          )}
+        </div>
+      );
+    });
+}
+
+export function actionName({ kind, name }: MarkerDetailFragment): string {
+  const builtIn = {
+    CLEAR_DECISIONS: "clearing earlier decisions",
+    ENSURE_SEAT: "casting a seat",
+    ASSIGN: "assigning seats",
+  };
+  return kind === "JOB" ? `the ${name ?? ""} job` : builtIn[kind];
+}
+
+const markerLooks = {
+  PENDING: { Icon: CircleDashed, tone: "quiet", words: "Queued" },
+  READY: { Icon: CircleDashed, tone: "accent", words: "Waiting for a worker" },
+  IN_PROGRESS: { Icon: CircleDot, tone: "accent", words: "Running" },
+  DONE: { Icon: Check, tone: "good", words: "Done" },
+  FAILED: { Icon: X, tone: "bad", words: "Failed" },
+  SKIPPED: { Icon: Minus, tone: "quiet", words: "Skipped" },
+};
+
+function EntryActions({ task }: { task: Task }) {
+  return task.entry.markers.map((marker) => {
+    const { Icon, tone, words } = markerLooks[marker.state];
+    const facts = [words, marker.claimedBy?.name, marker.epoch > 1 && `attempt ${marker.epoch}`];
+    return (
+      <div className="line" key={marker.position}>
+        <Icon className={tone} />
+        <div className="grow">
+          {capitalize(actionName(marker))} <span className="muted">· {facts.filter(Boolean).join(" · ")}</span>
+          {marker.error && <p className="mono bad">{marker.error}</p>}
+        </div>
+        {marker.state === "FAILED" && task.viewerCan.manage && (
+          <DialogButton
+            label="Retry"
+            title={`Retry ${actionName(marker)}`}
+            confirm="Retry"
+            onSubmit={(send) =>
+              send(RetryMarkerDocument, { input: { entryId: task.entry.id, position: marker.position } })
+            }
+          >
+            <p>It gets one more attempt. A job that failed or timed out may have done part of its work: check first.</p>
+          </DialogButton>
+        )}
+      </div>
+    );
+  });
+}

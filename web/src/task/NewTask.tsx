@@ -1,0 +1,189 @@
+import { Lock, Plus, X } from "lucide-react";
+import { Link, useLocation } from "wouter";
+import { hasCode } from "../api/client";
+import { CreateTaskDocument, WorkflowDocument, type NewSeat, type WorkflowDetailFragment } from "../api/generated";
+import { useCommand, useGraph, type Send } from "../api/hooks";
+import { useDraft } from "../auth/viewer";
+import { ActorInput, Field, useWorkflows } from "../ui/forms";
+import { NotFound, Page } from "../ui/Page";
+import { Empty, ErrorNote, Loaded } from "../ui/states";
+import { capitalize, stepTitle, taskPath } from "../ui/words";
+import { LazyDiagram } from "../workflows/LazyDiagram";
+import { WorkflowCards } from "../workflows/WorkflowList";
+import { applyEdits } from "./DataFields";
+import { ContentFields, type Edits } from "./Revise";
+
+export default function NewTask({ name }: { name?: string }) {
+  return name ? <WithWorkflow name={name} /> : <ChooseWorkflow />;
+}
+
+function ChooseWorkflow() {
+  return (
+    <Page title="New task">
+      <Loaded query={useWorkflows()}>
+        {(workflows) => {
+          const offered = workflows.filter((workflow) => workflow.viewerCanCreate);
+          return offered.length > 0 ? (
+            <WorkflowCards workflows={offered} base="/new" lead="What do you need approved?" />
+          ) : (
+            <Empty icon={Lock} title="No workflow takes your requests">
+              <p>Every task follows a workflow. An admin can add one, or make you one of its requesters.</p>
+              <Link href="/workflows" className="button">
+                See the workflows
+              </Link>
+            </Empty>
+          );
+        }}
+      </Loaded>
+    </Page>
+  );
+}
+
+function WithWorkflow({ name }: { name: string }) {
+  return (
+    <Loaded query={useGraph(WorkflowDocument, { name })}>
+      {({ workflow }) =>
+        workflow ? (
+          <Page title={workflow.title} parent={{ href: "/new", title: "New task" }}>
+            <div className="split">
+              <CreateForm workflow={workflow} />
+              <aside aria-label="Workflow">
+                <section>
+                  <h2>What happens next</h2>
+                  {workflow.description && <p className="muted">{workflow.description}</p>}
+                  <LazyDiagram steps={workflow.steps} current={workflow.steps[0]?.name} />
+                </section>
+              </aside>
+            </div>
+          </Page>
+        ) : (
+          <NotFound>There is no such workflow.</NotFound>
+        )
+      }
+    </Loaded>
+  );
+}
+
+interface Draft {
+  edits: Edits;
+  ref: string;
+  requestedFor: string;
+  seats: NewSeat[];
+  /** Kept while a request's fate is unknown, so that sending it again makes no second task. */
+  idempotencyKey?: string;
+}
+
+function CreateForm({ workflow }: { workflow: WorkflowDetailFragment }) {
+  const [, navigate] = useLocation();
+  const { run, busy, error } = useCommand();
+  const [draft, setDraft, discard] = useDraft<Draft>(`new.${workflow.name}`, {
+    edits: { data: {} },
+    ref: "",
+    requestedFor: "",
+    seats: [],
+  });
+
+  async function create(send: Send) {
+    const input = {
+      workflow: workflow.name,
+      title: draft.edits.title ?? "",
+      body: draft.edits.body,
+      data: applyEdits(workflow.fields, {}, draft.edits.data),
+      ref: draft.ref.trim() || null,
+      requestedFor: draft.requestedFor.trim() || null,
+      seats: draft.seats.filter((seat) => seat.holder.trim()),
+      idempotencyKey: draft.idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join("-"),
+    };
+    setDraft({ ...draft, idempotencyKey: input.idempotencyKey });
+    const { createTask } = await send(CreateTaskDocument, { input }).catch((cause: unknown) => {
+      if (!draft.idempotencyKey || !hasCode(cause, "CONFLICT")) throw cause;
+      setDraft({ ...draft, idempotencyKey: undefined });
+      throw new Error("An earlier try did create a task: see All tasks. Send this again to create another.");
+    });
+    discard();
+    if (createTask) navigate(taskPath(createTask.task.id));
+  }
+
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(create);
+      }}
+    >
+      <ContentFields workflow={workflow} edits={draft.edits} onChange={(edits) => setDraft({ ...draft, edits })} />
+      <div className="field-grid">
+        <Field label="Reference" optional hint="Your own name for it, such as an order number.">
+          <input value={draft.ref} onChange={(event) => setDraft({ ...draft, ref: event.target.value })} />
+        </Field>
+        {workflow.viewerCanProxy && (
+          <Field label="Requested for" optional hint="They get an author's rights and limits.">
+            <ActorInput
+              value={draft.requestedFor}
+              onChange={(event) => setDraft({ ...draft, requestedFor: event.target.value })}
+            />
+          </Field>
+        )}
+      </div>
+      <Invitations workflow={workflow} seats={draft.seats} onChange={(seats) => setDraft({ ...draft, seats })} />
+      <ErrorNote
+        error={workflow.viewerCanCreate ? error : new Error("You are not among this workflow's requesters.")}
+      />
+      <div className="actions">
+        <button className="primary" disabled={busy || !workflow.viewerCanCreate}>
+          Create task
+        </button>
+      </div>
+    </form>
+  );
+}
+
+interface InvitationsProps {
+  workflow: WorkflowDetailFragment;
+  seats: NewSeat[];
+  onChange: (seats: NewSeat[]) => void;
+}
+
+function Invitations({ workflow, seats, onChange }: InvitationsProps) {
+  const offers: { step?: string; role: string; from?: string }[] = [
+    ...workflow.steps.flatMap((step) => step.invitations.map((invitation) => ({ step: step.name, ...invitation }))),
+    { role: "watcher" },
+    { role: "collaborator" },
+  ];
+  const describe = ({ step, role }: Omit<NewSeat, "holder">) =>
+    capitalize(step ? `${role} at ${stepTitle(workflow, step)}` : role);
+  return (
+    <fieldset className="stack tight">
+      <legend>Invite people</legend>
+      {seats.map((seat, index) => (
+        <div className="invitation" key={index}>
+          <Field label={describe(seat)}>
+            <ActorInput
+              groups={!seat.step}
+              from={offers.find(({ step, role }) => step === seat.step && role === seat.role)?.from}
+              value={seat.holder}
+              onChange={(event) => onChange(seats.with(index, { ...seat, holder: event.target.value }))}
+            />
+          </Field>
+          <button
+            type="button"
+            className="icon"
+            aria-label={`Remove ${describe(seat)}`}
+            onClick={() => onChange(seats.toSpliced(index, 1))}
+          >
+            <X />
+          </button>
+        </div>
+      ))}
+      <div className="row">
+        {offers.map(({ step, role }, index) => (
+          <button type="button" key={index} onClick={() => onChange([...seats, { step, role, holder: "" }])}>
+            <Plus />
+            {describe({ step, role })}
+          </button>
+        ))}
+      </div>
+    </fieldset>
+  );
+}

@@ -1,0 +1,240 @@
+import { ArrowLeftRight, X } from "lucide-react";
+import { useState } from "react";
+import {
+  AddSeatDocument,
+  RemoveSeatDocument,
+  ReplaceSeatDocument,
+  SetRunnerDocument,
+  type PlaceFragment,
+  type SeatDetailFragment,
+} from "../api/generated";
+import { useViewer } from "../auth/viewer";
+import { Person } from "../ui/Avatar";
+import { DialogButton } from "../ui/Dialog";
+import { ActorInput, Checkbox, Field, textOf } from "../ui/forms";
+import { capitalize, stepTitle } from "../ui/words";
+import type { Task } from "./load";
+import { StepOptions } from "./Manage";
+import { verdicts } from "./verdicts";
+
+const helperRoles = ["watcher", "collaborator"];
+export const rolesThatNeverDecide = [...helperRoles, "runner"];
+
+function useIsAuthor(task: Task): boolean {
+  const { id } = useViewer();
+  return id === task.author.id || id === task.requestedFor?.id;
+}
+
+/** Who decides at this step and how they have, and the seats that are the task's own. */
+export function People({ task }: { task: Task }) {
+  const author = useIsAuthor(task);
+  const manages = task.viewerCan.manage && !task.outcome;
+  const { revise } = task.viewerCan;
+  const stepWatchers = task.seats.filter((seat) => !seat.taskId && helperRoles.includes(seat.role));
+  const seats = [...task.taskSeats.filter((seat) => seat.role !== "runner"), ...stepWatchers];
+  const slate = task.outcome ? [] : task.slate;
+  if (slate.length + seats.length === 0 && !task.runner && !manages && !revise) return null;
+  return (
+    <section>
+      <h2>People</h2>
+      {[...Map.groupBy(slate, (place) => place.role)].map(([role, places]) => (
+        <div className="people" key={role}>
+          <h3>{capitalize(role)}</h3>
+          {places.map((place) => (
+            <Voter key={place.actor.id} {...place} />
+          ))}
+        </div>
+      ))}
+      {task.runner && (
+        <div className="people">
+          <h3>Runner</h3>
+          <Person person={task.runner} />
+        </div>
+      )}
+      {seats.length > 0 && (
+        <div className="people">
+          <h3>Seats on this task</h3>
+          {seats.map((seat) => (
+            <Seat
+              key={seat.id}
+              task={task}
+              seat={seat}
+              replaceable={manages && seat.taskId !== null}
+              removable={seat.taskId !== null && (manages || (revise && helperRoles.includes(seat.role)))}
+            />
+          ))}
+        </div>
+      )}
+      {(manages || revise) && (
+        <div className="row">
+          <AddSeat task={task} />
+          {(manages || author) && <SetRunner task={task} />}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Voter({ actor, decision }: PlaceFragment) {
+  const verdict = decision && verdicts[decision.verdict];
+  return (
+    <div className="seat">
+      <Person person={actor} />
+      {!actor.active && <span className="badge">Inactive</span>}
+      {verdict && (
+        <span className={`verdict ${verdict.tone}`}>
+          <verdict.Icon />
+          {capitalize(verdict.past)}
+          {decision.decider.id !== actor.id && ` by ${decision.decider.name}`}
+        </span>
+      )}
+    </div>
+  );
+}
+
+interface SeatProps {
+  task: Task;
+  seat: SeatDetailFragment;
+  replaceable: boolean;
+  removable: boolean;
+}
+
+function Seat({ task, seat, replaceable, removable }: SeatProps) {
+  const helper = helperRoles.includes(seat.role);
+  const where = helper || seat.everyStep ? "" : ` at ${stepTitle(task.workflow, seat.step)}`;
+  const seatId = seat.id;
+  return (
+    <div className="seat">
+      <span className="grow">
+        {seat.holder}{" "}
+        <span className="muted">
+          {helper || seat.required ? "" : "excused as "}
+          {seat.role + where}
+        </span>
+      </span>
+      {replaceable && (
+        <DialogButton
+          className="icon"
+          label={<ArrowLeftRight />}
+          title={`Replace ${seat.holder}`}
+          confirm="Replace"
+          onSubmit={(send, form) => send(ReplaceSeatDocument, { input: { seatId, holder: textOf(form, "holder") } })}
+        >
+          <Field label="New holder">
+            <ActorInput name="holder" groups required />
+          </Field>
+        </DialogButton>
+      )}
+      {removable && (
+        <DialogButton
+          className="icon"
+          label={<X />}
+          title={`Remove ${seat.holder}`}
+          confirm="Remove"
+          danger
+          onSubmit={(send) => send(RemoveSeatDocument, { input: { seatId } })}
+        >
+          <p>
+            They will no longer be {seat.role + where}.
+            {seat.required && " If the others have given enough approvals, the task moves on at once."}
+          </p>
+        </DialogButton>
+      )}
+    </div>
+  );
+}
+
+export function AddSeat({ task, role }: { task: Task; role?: string | null }) {
+  return (
+    <DialogButton
+      label="Add someone"
+      title="Add someone to this task"
+      confirm="Add"
+      onSubmit={(send, form) =>
+        send(AddSeatDocument, {
+          input: {
+            taskId: task.id,
+            role: textOf(form, "role"),
+            holder: textOf(form, "holder"),
+            step: textOf(form, "step") || undefined,
+            required: form.has("excuse") ? false : undefined,
+            everyStep: form.has("everyStep") || undefined,
+          },
+        })
+      }
+    >
+      <SeatFields task={task} suggested={role} />
+    </DialogButton>
+  );
+}
+
+/** A manager may seat anyone anywhere; an author, whom the workflow lets them invite. */
+function SeatFields({ task, suggested }: { task: Task; suggested?: string | null }) {
+  const { manage } = task.viewerCan;
+  const author = useIsAuthor(task);
+  const invitations = task.workflow.steps.flatMap((step) => step.invitations.map((offer) => ({ step, ...offer })));
+  const atThisStep = task.quorum.gates.flatMap((gate) => gate.rules.map((rule) => rule.role));
+  const deciding = manage
+    ? [...atThisStep, ...task.workflow.roles, "approver", "reviewer"]
+    : invitations.filter(() => author).map((offer) => offer.role);
+  const roles = [...new Set([...deciding, ...helperRoles])];
+  const [role, setRole] = useState(suggested ?? roles[0] ?? "");
+  const offers = invitations.filter((offer) => offer.role === role);
+  const decides = !helperRoles.includes(role);
+  return (
+    <>
+      <Field label="Role">
+        <select name="role" value={role} onChange={(event) => setRole(event.target.value)}>
+          {roles.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      </Field>
+      <Field label="Who">
+        <ActorInput
+          name="holder"
+          required
+          groups={manage || !decides}
+          from={manage || offers.length !== 1 ? undefined : offers[0]?.from}
+        />
+      </Field>
+      {decides && (
+        <Field label="At step">
+          <select name="step" key={role} defaultValue={manage && !atThisStep.includes(role) ? "" : task.step.name}>
+            {manage && <option value="">The next that asks for this role</option>}
+            <StepOptions
+              steps={
+                manage
+                  ? task.workflow.steps.filter((step) => !step.outcome)
+                  : [...new Set(offers.map(({ step }) => step))]
+              }
+            />
+          </select>
+        </Field>
+      )}
+      {decides && manage && (
+        <>
+          <Checkbox name="everyStep" label="At every other step too" />
+          <Checkbox name="excuse" label="Excuse them: their decision is not needed and does not count" />
+        </>
+      )}
+    </>
+  );
+}
+
+function SetRunner({ task }: { task: Task }) {
+  return (
+    <DialogButton
+      label="Set runner"
+      title="Set the runner"
+      confirm="Save"
+      onSubmit={(send, form) =>
+        send(SetRunnerDocument, { input: { taskId: task.id, actor: textOf(form, "actor") || null } })
+      }
+    >
+      <Field label="Runner" hint="Who does the work at this step. Leave it empty to go by the workflow.">
+        <ActorInput name="actor" defaultValue={task.runner?.id} />
+      </Field>
+    </DialogButton>
+  );
+}

@@ -1,0 +1,110 @@
+import { Eye, TriangleAlert } from "lucide-react";
+import { useRef } from "react";
+import { flushSync } from "react-dom";
+import { TaskChangedDocument } from "../api/generated";
+import { useChanges, useConnection } from "../api/hooks";
+import { useDraft } from "../auth/viewer";
+import { Person } from "../ui/Avatar";
+import { NotFound, Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { StatusBadge } from "../ui/Status";
+import { Ago } from "../ui/Time";
+import { capitalize, requester } from "../ui/words";
+import { Changes } from "./Changes";
+import { Content } from "./Content";
+import { taskKey, useTask, type Task, type TaskWithHistory } from "./load";
+import { CancelTask } from "./Manage";
+import { MergeBox } from "./MergeBox";
+import { useReading, type Reading } from "./reading";
+import { Revise, type Edits } from "./Revise";
+import { Sidebar } from "./Sidebar";
+import { Timeline } from "./Timeline";
+
+export default function TaskPage({ id }: { id: string }) {
+  return (
+    <Loaded query={useTask(id)}>
+      {(loaded) =>
+        loaded ? <TaskView {...loaded} /> : <NotFound>There is no such task, or you may not see it.</NotFound>
+      }
+    </Loaded>
+  );
+}
+
+function TaskView({ task, history }: TaskWithHistory) {
+  const { refresh } = useConnection();
+  const reading = useReading(task);
+  const [edits, setEdits, discardEdits] = useDraft<Edits | null>(`revise.${task.id}`, null);
+  const top = useRef<HTMLDivElement>(null);
+  useChanges(TaskChangedDocument, { id: task.id }, () => refresh(...taskKey(task.id)));
+
+  function look() {
+    flushSync(reading.look);
+    scrollTo(0, 0);
+    top.current?.focus({ preventScroll: true });
+  }
+
+  return (
+    <Page
+      title={task.title}
+      parent={{ href: "/tasks", title: "All tasks" }}
+      crumb={task.ref ?? task.workflow.title}
+      actions={
+        <>
+          {task.viewerCan.revise && !edits && <button onClick={() => setEdits({ data: {} })}>Revise</button>}
+          {task.viewerCan.cancel && <CancelTask task={task} />}
+        </>
+      }
+    >
+      {reading.overtaken && !task.outcome && <ChangeNotice task={task} reading={reading} onLook={look} />}
+      <div className="split">
+        <div className="stack wide" ref={top} tabIndex={-1}>
+          <Heading task={task} />
+          <Changes task={task} history={history} readRevision={reading.readRevision} />
+          {edits ? (
+            <Revise task={task} reading={reading} edits={edits} onChange={setEdits} onClose={discardEdits} />
+          ) : (
+            <Content task={task} />
+          )}
+          <MergeBox task={task} reading={reading} revising={edits !== null} />
+          <Timeline task={task} history={history} />
+        </div>
+        <Sidebar task={task} reading={reading} />
+      </div>
+    </Page>
+  );
+}
+
+function Heading({ task }: { task: Task }) {
+  return (
+    <div className="heading">
+      <h1 dir="auto">{task.title}</h1>
+      <p className="byline">
+        <StatusBadge task={task} />
+        <Person person={requester(task)} />
+        <span className="muted">
+          asked <Ago at={task.createdAt} />
+          {task.requestedFor && <> through {task.author.name}</>}
+          {task.revision > 1 && <> · revision {task.revision}</>}
+        </span>
+      </p>
+      {task.overridden && (
+        <p className="note warn">
+          <TriangleAlert />A manager moved this task here, so it may have skipped approvals.
+        </p>
+      )}
+    </div>
+  );
+}
+
+function ChangeNotice({ task, reading, onLook }: { task: Task; reading: Reading; onLook: () => void }) {
+  const revised = task.revision !== reading.seen.revision;
+  return (
+    <div className="note warn change-notice" role="alert">
+      <Eye />
+      <span>
+        This task {revised ? "was revised" : `moved to ${capitalize(task.step.title)}`} while you were reading.
+      </span>
+      <button onClick={onLook}>{revised ? "Show what changed" : "Look again"}</button>
+    </div>
+  );
+}

@@ -1,0 +1,186 @@
+import {
+  ArrowRight,
+  Bell,
+  Cog,
+  Eraser,
+  Flag,
+  MessageSquare,
+  Pencil,
+  Plus,
+  UserMinus,
+  UserPlus,
+  type LucideIcon,
+} from "lucide-react";
+import { memo, useState } from "react";
+import type { EntryCause, HistoryEventFragment } from "../api/generated";
+import { outcomeTone } from "../ui/Status";
+import { Ago } from "../ui/Time";
+import { capitalize, plural, stepTitle } from "../ui/words";
+import { Difference, findRevision } from "./Changes";
+import type { Task, TaskWithHistory } from "./load";
+import { Markdown } from "./Markdown";
+import { actionName } from "./MergeBox";
+import { rolesThatNeverDecide } from "./People";
+import { verdicts } from "./verdicts";
+
+type EventOf<Name> = Extract<HistoryEventFragment, { __typename: Name }>;
+
+/** An event in words. With `by`, the text continues a sentence that starts with that name. */
+interface Story {
+  Icon: LucideIcon;
+  tone?: string;
+  by?: string;
+  text: string;
+  reason?: string | null;
+  comment?: string | null;
+}
+
+const moveCauses: Partial<Record<EntryCause, string>> = {
+  REVISED: " after the revision",
+  TIMER: " when time ran out",
+  JOB_FAILED: " because a job failed",
+};
+
+function tellTask(event: EventOf<"TaskEvent">, task: Task): Story | undefined {
+  const by = event.actor?.name;
+  const step = stepTitle(task.workflow, event.step ?? "");
+  switch (event.type) {
+    case "TASK_CREATED":
+      return { Icon: Plus, by, text: "created the task" };
+    case "TASK_REVISED":
+      return { Icon: Pencil, by, text: `made revision ${event.revision ?? ""}` };
+    case "TASK_COMMENTED":
+      return { Icon: MessageSquare, by, text: "commented", comment: event.comment };
+    case "TASK_REMINDED":
+      return { Icon: Bell, text: "a reminder was due" };
+    case "TASK_CLOSED":
+      return event.outcome === "CANCELLED"
+        ? { Icon: Flag, by, text: "cancelled the task", reason: event.reason }
+        : { Icon: Flag, tone: outcomeTone(event.outcome), text: `closed as ${event.outcome?.toLowerCase() ?? ""}` };
+    case "TASK_MOVED":
+      if (event.cause === "SUBMITTED") return { Icon: ArrowRight, by, text: `submitted it to ${step}` };
+      if (event.cause === "MANUAL") {
+        return { Icon: ArrowRight, tone: "warn", by, text: `moved it by hand to ${step}`, reason: event.reason };
+      }
+      return { Icon: ArrowRight, text: `moved to ${step}${moveCauses[event.cause ?? "GATE"] ?? ""}` };
+    default:
+      return undefined;
+  }
+}
+
+function tellDecision({ type, decision, actor, reason }: EventOf<"DecisionEvent">): Story | undefined {
+  const { Icon, tone, past } = verdicts[decision.verdict];
+  const whose = `${decision.decider.name}'s decision`;
+  if (type === "DECISION_RECORDED") {
+    const text = `${past} as ${decision.role}${decision.onBehalfOf ? `, for ${decision.onBehalfOf.name}` : ""}`;
+    return { Icon, tone, by: decision.decider.name, text, reason: decision.note, comment: decision.comment };
+  }
+  if (type === "DECISION_CLEARED")
+    return { Icon: Eraser, by: reason ? actor?.name : undefined, text: `cleared ${whose}`, reason };
+  switch (decision.supersededBy) {
+    case "WITHDRAWN":
+      return { Icon: Eraser, by: decision.decider.name, text: "withdrew their decision" };
+    case "MANAGER":
+      return { Icon: Eraser, tone: "warn", by: actor?.name, text: `superseded ${whose}`, reason };
+    case "REWORK":
+      return { Icon: Eraser, text: `${whose} no longer counts` };
+    default:
+      // The decision that replaced it comes next, and says it all.
+      return undefined;
+  }
+}
+
+function tellSeat({ type, seat, actor }: EventOf<"SeatEvent">, task: Task): Story {
+  // An automatic seat's event names whoever's command set the action off, not someone who chose it.
+  const by = seat.provenance === "MANUAL" ? actor?.name : undefined;
+  const where = `${seat.role} at ${stepTitle(task.workflow, seat.step)}`;
+  if (type === "SEAT_REMOVED") return { Icon: UserMinus, by, text: `removed ${seat.holder} as ${where}` };
+  const verb = seat.required || rolesThatNeverDecide.includes(seat.role) ? "seated" : "excused";
+  return { Icon: UserPlus, by, text: `${verb} ${seat.holder} as ${where}` };
+}
+
+function tellMarker({ marker }: EventOf<"MarkerEvent">): Story | undefined {
+  const action = actionName(marker);
+  const by = marker.claimedBy?.name;
+  if (marker.state === "FAILED") return { Icon: Cog, tone: "bad", text: `${action} failed`, reason: marker.error };
+  if (marker.kind !== "JOB") return undefined;
+  if (marker.state === "IN_PROGRESS") return { Icon: Cog, by, text: `started ${action}` };
+  if (marker.state === "DONE") return { Icon: Cog, tone: "good", by, text: `finished ${action}` };
+  if (marker.state === "SKIPPED") return { Icon: Cog, text: `${action} was skipped` };
+  return { Icon: Cog, text: `${action} became ready${marker.epoch > 0 ? " again" : ""}`, reason: marker.error };
+}
+
+function tell(event: HistoryEventFragment, task: Task): Story | undefined {
+  switch (event.__typename) {
+    case "TaskEvent":
+      return tellTask(event, task);
+    case "DecisionEvent":
+      return tellDecision(event);
+    case "SeatEvent":
+      return tellSeat(event, task);
+    case "MarkerEvent":
+      return tellMarker(event);
+    default:
+      return undefined;
+  }
+}
+
+const firstShown = 100;
+
+/** The task's whole history, newest first. */
+export const Timeline = memo(function Timeline({ task, history }: TaskWithHistory) {
+  const [all, showAll] = useState(false);
+  const stories = history.toReversed().flatMap((event) => {
+    const story = tell(event, task);
+    return story ? [{ event, ...story }] : [];
+  });
+  return (
+    <section aria-labelledby="history">
+      <h2 id="history" className="section-title">
+        History
+      </h2>
+      <ol className="timeline">
+        {stories.slice(0, all ? undefined : firstShown).map(({ event, Icon, tone, by, text, reason, comment }) => (
+          <li key={event.cursor}>
+            <span className={`emblem ${tone ?? "quiet"}`}>
+              <Icon />
+            </span>
+            <div className="grow">
+              <p className="muted">
+                {by && <bdi title={event.actor?.id}>{by}</bdi>} {by ? text : capitalize(text)}
+                {by && event.via && ` via ${event.via.name}`} · <Ago at={event.at} />
+              </p>
+              {reason && <p className="reason">{reason}</p>}
+              {comment && (
+                <div className="card comment">
+                  <Markdown>{comment}</Markdown>
+                </div>
+              )}
+              {event.__typename === "TaskEvent" && event.type === "TASK_REVISED" && event.revision && (
+                <RevisionDetails history={history} revision={event.revision} />
+              )}
+            </div>
+          </li>
+        ))}
+      </ol>
+      {!all && stories.length > firstShown && (
+        <button onClick={() => showAll(true)}>Show {plural(stories.length - firstShown, "earlier event")}</button>
+      )}
+    </section>
+  );
+});
+
+function RevisionDetails({ history, revision }: { history: HistoryEventFragment[]; revision: number }) {
+  const [open, setOpen] = useState(false);
+  const [before, after] = open ? [findRevision(history, revision - 1), findRevision(history, revision)] : [];
+  return (
+    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>What changed</summary>
+      {before && after && (
+        <div className="card">
+          <Difference before={before} after={after} />
+        </div>
+      )}
+    </details>
+  );
+}

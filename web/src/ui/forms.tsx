@@ -1,0 +1,97 @@
+import { cloneElement, useId, useState, type InputHTMLAttributes, type ReactElement, type ReactNode } from "react";
+import { ActorsDocument, GroupsDocument, WorkflowsDocument } from "../api/generated";
+import { useAll, usePages } from "../api/hooks";
+
+type InputProps = InputHTMLAttributes<HTMLInputElement>;
+
+interface FieldProps {
+  label: string;
+  hint?: ReactNode;
+  optional?: boolean;
+  children: ReactElement<InputProps>;
+}
+
+/** A label and a hint, tied to the one control inside. */
+export function Field({ label, hint, optional, children }: FieldProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <div className="field-label">
+        <label htmlFor={id}>{label}</label>
+        {optional && <span className="muted">optional</span>}
+      </div>
+      {cloneElement(children, { id, "aria-describedby": hint ? `${id}-hint` : undefined })}
+      {hint && (
+        <p id={`${id}-hint`} className="hint">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Checkbox({ label, ...input }: { label: string } & InputProps) {
+  return (
+    <label className="checkbox">
+      <input type="checkbox" {...input} />
+      {label}
+    </label>
+  );
+}
+
+/** A form's trimmed text under a name. */
+export function textOf(form: FormData, name: string): string {
+  const value = form.get(name);
+  return typeof value === "string" ? value.trim() : "";
+}
+
+export function useWorkflows() {
+  return useAll(WorkflowsDocument, {}, (result) => result.workflows);
+}
+
+/** The options of a `select` of workflows. `chosen` is among them even before they load. */
+export function WorkflowOptions({ chosen }: { chosen?: string | null }) {
+  const titles = new Map(useWorkflows().data?.map(({ name, title }) => [name, title]));
+  if (chosen && !titles.has(chosen)) titles.set(chosen, chosen);
+  return [...titles].map(([name, title]) => (
+    <option key={name} value={name}>
+      {title}
+    </option>
+  ));
+}
+
+function GroupOptions() {
+  const groups = usePages(GroupsDocument, {}, (result) => result.groups);
+  return groups.data?.nodes.map(({ name }) => <option key={name} value={`group:${name}`} />);
+}
+
+/** An input for an actor's id that suggests active actors: only those whom the holder `from` covers, if given. */
+export function ActorInput({ groups, from, ...input }: { groups?: boolean; from?: string } & InputProps) {
+  const list = useId();
+  const [search, setSearch] = useState("");
+  const actors = usePages(ActorsDocument, { search: search || null }, (result) => result.actors);
+  const suggested = actors.data?.nodes.filter(
+    ({ id, active, groups }) =>
+      active && (!from || [id, "group:everyone", ...groups.map((name) => `group:${name}`)].includes(from)),
+  );
+  return (
+    <>
+      <input
+        list={list}
+        autoComplete="off"
+        autoCapitalize="none"
+        placeholder={groups ? "An id, or group:name" : "Their id"}
+        onInput={(event) => setSearch(event.currentTarget.value.trim())}
+        {...input}
+      />
+      <datalist id={list}>
+        {suggested?.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+        {groups && <GroupOptions />}
+      </datalist>
+    </>
+  );
+}

@@ -1,0 +1,90 @@
+import { CircleAlert, CloudOff, type LucideIcon } from "lucide-react";
+import { Component, type ReactNode } from "react";
+import { capitalize } from "./words";
+
+export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
+  return (
+    <div className="empty">
+      <Icon />
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+export function Skeleton() {
+  return (
+    <div className="skeleton" role="status" aria-label="Loading">
+      <span />
+      <span />
+      <span />
+    </div>
+  );
+}
+
+export function ErrorNote({ error }: { error: Error | null }) {
+  if (!error) return null;
+  return (
+    <p className="note bad" role="alert">
+      <CircleAlert />
+      <span>{capitalize(error.message)}</span>
+    </p>
+  );
+}
+
+export function Failure({ error, onRetry }: { error: Error; onRetry: () => unknown }) {
+  return (
+    <div role="alert">
+      <Empty icon={CloudOff} title="This could not be loaded">
+        <p>{capitalize(error.message)}</p>
+        <button onClick={() => void onRetry()}>Try again</button>
+      </Empty>
+    </div>
+  );
+}
+
+interface Loadable<T> {
+  data: T | undefined;
+  error: Error | null;
+  refetch: () => unknown;
+}
+
+/** A query's data, or why there is none yet. Data stays on screen when a later read fails. */
+export function Loaded<T>({ query, children }: { query: Loadable<T>; children: (data: T) => ReactNode }) {
+  if (query.data !== undefined) return children(query.data);
+  return query.error ? <Failure error={query.error} onRetry={query.refetch} /> : <Skeleton />;
+}
+
+interface Pageable {
+  hasNextPage: boolean;
+  isFetchingNextPage: boolean;
+  isFetchNextPageError: boolean;
+  error: Error | null;
+  fetchNextPage: () => unknown;
+}
+
+export function MorePages({ query }: { query: Pageable }) {
+  if (!query.hasNextPage) return null;
+  return (
+    <div className="more">
+      {query.isFetchNextPageError && <ErrorNote error={query.error} />}
+      <button disabled={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+        Show more
+      </button>
+    </div>
+  );
+}
+
+/** Catches what breaks a page, most often code that cannot be fetched while offline or after an upgrade. */
+export class Boundary extends Component<{ children: ReactNode }, { error?: Error }> {
+  override state: { error?: Error } = {};
+
+  static getDerivedStateFromError(error: Error) {
+    return { error };
+  }
+
+  override render() {
+    const { error } = this.state;
+    return error ? <Failure error={error} onRetry={() => location.reload()} /> : this.props.children;
+  }
+}

@@ -1,0 +1,65 @@
+import { Workflow } from "lucide-react";
+import { Link } from "wouter";
+import type { WorkflowsQuery } from "../api/generated";
+import { useViewer } from "../auth/viewer";
+import { useWorkflows } from "../ui/forms";
+import { Page } from "../ui/Page";
+import { Empty, Loaded } from "../ui/states";
+import { Ago } from "../ui/Time";
+
+export function WorkflowList() {
+  const { admin } = useViewer();
+  return (
+    <Page
+      title="Workflows"
+      actions={
+        admin && (
+          <Link href="/editor" className="button primary">
+            New workflow
+          </Link>
+        )
+      }
+    >
+      <Loaded query={useWorkflows()}>
+        {(workflows) =>
+          workflows.length > 0 ? (
+            <WorkflowCards workflows={workflows} base="/workflows" />
+          ) : (
+            <Empty icon={Workflow} title="No workflows yet">
+              <p>A workflow says who must approve what, and in which order. Admins write them.</p>
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+interface Props {
+  workflows: WorkflowsQuery["workflows"]["nodes"];
+  base: string;
+  lead?: string;
+}
+
+export function WorkflowCards({ workflows, base, lead }: Props) {
+  return (
+    <div className="column stack">
+      {lead && <h2>{lead}</h2>}
+      <ul className="cards">
+        {workflows.map(({ name, title, description, version, createdAt }) => (
+          <li key={name}>
+            <Link href={`${base}/${name}`} className="card">
+              <strong>{title}</strong>
+              <span className="muted grow">{description}</span>
+              {!lead && (
+                <span className="hint">
+                  <code>{name}</code> · version {version} · <Ago at={createdAt} />
+                </span>
+              )}
+            </Link>
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

@@ -1,0 +1,111 @@
+import { Link, useSearchParams } from "wouter";
+import { WorkflowDocument, type WorkflowQuery } from "../api/generated";
+import { useGraph } from "../api/hooks";
+import { useViewer } from "../auth/viewer";
+import { NotFound, Page } from "../ui/Page";
+import { Loaded } from "../ui/states";
+import { DateTime } from "../ui/Time";
+import { capitalize } from "../ui/words";
+import { LazyDiagram } from "./LazyDiagram";
+
+type Workflow = NonNullable<WorkflowQuery["workflow"]>;
+
+export default function WorkflowPage({ name }: { name: string }) {
+  const [params] = useSearchParams();
+  const version = Number.parseInt(params.get("version") ?? "") || null;
+  return (
+    <Loaded query={useGraph(WorkflowDocument, { name, version })}>
+      {({ workflow, newest }) =>
+        workflow && newest ? (
+          <Version workflow={workflow} newest={newest.version} />
+        ) : (
+          <NotFound>There is no such workflow or version.</NotFound>
+        )
+      }
+    </Loaded>
+  );
+}
+
+function Version({ workflow, newest }: { workflow: Workflow; newest: number }) {
+  const { admin } = useViewer();
+  const [, setParams] = useSearchParams();
+  const { name, version } = workflow;
+  return (
+    <Page
+      title={workflow.title}
+      crumb={name}
+      parent={{ href: "/workflows", title: "Workflows" }}
+      actions={
+        <>
+          {admin && (
+            <Link href={`/editor/${name}`} className="button">
+              Edit
+            </Link>
+          )}
+          {workflow.viewerCanCreate && (
+            <Link href={`/new/${name}`} className="button primary">
+              Start a task
+            </Link>
+          )}
+        </>
+      }
+    >
+      <div className="split">
+        <div className="stack wide">
+          <div className="heading">
+            <h1>{workflow.title}</h1>
+            {workflow.description && <p>{workflow.description}</p>}
+            <p className="byline">
+              <select
+                aria-label="Version"
+                value={version}
+                onChange={(event) => setParams({ version: event.target.value })}
+              >
+                {Array.from({ length: newest }, (_, age) => (
+                  <option key={age} value={newest - age}>
+                    Version {newest - age}
+                    {age === 0 && " (newest)"}
+                  </option>
+                ))}
+              </select>
+              <span className="muted">
+                applied <DateTime at={workflow.createdAt} />
+              </span>
+              <Link href={`/tasks?workflow=${name}`}>See its tasks</Link>
+            </p>
+          </div>
+          <pre className="card source" tabIndex={0} role="group" aria-label="Workflow file">
+            {workflow.source}
+          </pre>
+        </div>
+        <aside aria-label="Steps and seats">
+          <section>
+            <h2>Steps</h2>
+            <LazyDiagram steps={workflow.steps} />
+          </section>
+          <StepSeats steps={workflow.steps.filter((step) => step.seats.length > 0)} />
+        </aside>
+      </div>
+    </Page>
+  );
+}
+
+/** The seats as they are now, which an admin may have changed since the file was applied. */
+function StepSeats({ steps }: { steps: Workflow["steps"] }) {
+  if (steps.length === 0) return null;
+  return (
+    <section>
+      <h2>Seats</h2>
+      {steps.map((step) => (
+        <div className="people" key={step.name}>
+          <h3>{capitalize(step.title)}</h3>
+          {step.seats.map(({ holder, role, required }) => (
+            <p key={`${role} ${holder}`}>
+              {holder} <span className="muted">{required ? role : `${role}, does not decide`}</span>
+            </p>
+          ))}
+        </div>
+      ))}
+    </section>
+  );
+}
