@@ -24,6 +24,14 @@ func (r queryResolver) Actors(ctx context.Context, search *string, first int, af
 	return r.view(ctx).Actors(search, first, after)
 }
 
+func (r queryResolver) Group(ctx context.Context, name string) (*model.Group, error) {
+	group := r.Store.Directory().Group(approval.Normalize(name))
+	if err := r.mayListDirectory(ctx); err != nil || group == nil {
+		return nil, err
+	}
+	return r.view(ctx).Group(group), nil
+}
+
 func (r queryResolver) Groups(ctx context.Context, first int, after *string) (*model.GroupConnection, error) {
 	if err := r.mayListDirectory(ctx); err != nil {
 		return nil, err
@@ -31,7 +39,7 @@ func (r queryResolver) Groups(ctx context.Context, first int, after *string) (*m
 	return r.view(ctx).Groups(first, after)
 }
 
-// mayListDirectory guards a group's members too: only `groups` and an admin's mutation lead to a group.
+// mayListDirectory guards a group's members too: only `group`, `groups` and an admin's mutation lead to a group.
 func (r *resolver) mayListDirectory(ctx context.Context) error {
 	if r.PrivateDirectory && !r.viewer(ctx).ListsPrivateDirectory() {
 		return approval.Refuse(approval.Forbidden, "this server keeps its lists of actors and groups private; look an actor up by id, or ask an admin")

@@ -9,9 +9,9 @@ import (
 	"github.com/quorate/quorate/internal/definition"
 )
 
-func (r queryResolver) Workflow(_ context.Context, name string, version *int) (*model.Workflow, error) {
+func (r queryResolver) Workflow(ctx context.Context, name string, version *int) (*model.Workflow, error) {
 	if w := r.Store.Directory().Workflow(approval.Normalize(name), version); w != nil {
-		return &model.Workflow{Workflow: w}, nil
+		return r.view(ctx).Workflow(w), nil
 	}
 	return nil, nil
 }
@@ -44,7 +44,7 @@ func (r mutationResolver) ApplyWorkflow(ctx context.Context, input model.ApplyWo
 			"the workflow file has errors, the first at line %d, column %d: %s", first.Line, first.Column, first.Message)}
 	}
 	command := approval.ApplyWorkflow{Definition: def, Source: input.Source}
-	return administer(ctx, r, command, func(change *approval.AdminChange, _ *model.View) *model.WorkflowPayload {
-		return &model.WorkflowPayload{Workflow: &model.Workflow{Workflow: change.Workflow}, Changed: change.Changed(), Warnings: problems}
+	return administer(ctx, r, command, func(change *approval.AdminChange, view *model.View) *model.WorkflowPayload {
+		return &model.WorkflowPayload{Workflow: view.Workflow(change.Workflow), Changed: change.Changed(), Warnings: problems}
 	})
 }

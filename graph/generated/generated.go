@@ -100,6 +100,7 @@ type QueryResolver interface {
 	CheckWorkflow(ctx context.Context, source string) (*model.WorkflowCheck, error)
 	Actor(ctx context.Context, id string) (*model.Actor, error)
 	Actors(ctx context.Context, search *string, first int, after *string) (*model.Connection[*model.Actor], error)
+	Group(ctx context.Context, name string) (*model.Group, error)
 	Groups(ctx context.Context, first int, after *string) (*model.Connection[*model.Group], error)
 	Events(ctx context.Context, filter *store.EventFilter, first int, after *int64) (*model.Connection[model.Event], error)
 	Webhooks(ctx context.Context) ([]*model.Webhook, error)
@@ -311,6 +312,7 @@ type Query {
   checkWorkflow(source: String!): WorkflowCheck!
   actor(id: ID!): Actor
   actors(search: String, first: Int! = 50, after: String): ActorConnection!
+  group(name: String!): Group
   groups(first: Int! = 50, after: String): GroupConnection!
   "The log, oldest first."
   events(filter: EventFilter, first: Int! = 50, after: Cursor): EventConnection!
@@ -492,6 +494,8 @@ type Entry {
   quorum: Quorum!
   "When the next timer is due."
   nextTimerAt: Time
+  "When a timer will move the task, unless it has left the step by then. Reminders do not count."
+  deadline: Time
   createdAt: Time!
   endedAt: Time
 }
@@ -704,6 +708,12 @@ type Workflow {
   source: String!
   fields: [DataField!]!
   steps: [Step!]!
+  "The roles that the file declares, beside the built-in ones."
+  roles: [String!]!
+  "Whether the viewer may create tasks."
+  viewerCanCreate: Boolean!
+  "Whether the viewer may name ` + "`" + `requestedFor` + "`" + `."
+  viewerCanProxy: Boolean!
   createdAt: Time!
 }
 
@@ -712,6 +722,8 @@ type DataField {
   type: FieldType!
   required: Boolean!
   oneOf: [String!]
+  "What is stored when the data leaves the field out."
+  default: JSON
   description: String
 }
 
@@ -1628,6 +1640,8 @@ func (ec *executionContext) childFields_DataField(ctx context.Context, field gra
 		return ec.fieldContext_DataField_required(ctx, field)
 	case "oneOf":
 		return ec.fieldContext_DataField_oneOf(ctx, field)
+	case "default":
+		return ec.fieldContext_DataField_default(ctx, field)
 	case "description":
 		return ec.fieldContext_DataField_description(ctx, field)
 	}
@@ -1838,6 +1852,8 @@ func (ec *executionContext) childFields_Entry(ctx context.Context, field graphql
 		return ec.fieldContext_Entry_quorum(ctx, field)
 	case "nextTimerAt":
 		return ec.fieldContext_Entry_nextTimerAt(ctx, field)
+	case "deadline":
+		return ec.fieldContext_Entry_deadline(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Entry_createdAt(ctx, field)
 	case "endedAt":
@@ -2406,6 +2422,12 @@ func (ec *executionContext) childFields_Workflow(ctx context.Context, field grap
 		return ec.fieldContext_Workflow_fields(ctx, field)
 	case "steps":
 		return ec.fieldContext_Workflow_steps(ctx, field)
+	case "roles":
+		return ec.fieldContext_Workflow_roles(ctx, field)
+	case "viewerCanCreate":
+		return ec.fieldContext_Workflow_viewerCanCreate(ctx, field)
+	case "viewerCanProxy":
+		return ec.fieldContext_Workflow_viewerCanProxy(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Workflow_createdAt(ctx, field)
 	}
@@ -3169,6 +3191,20 @@ func (ec *executionContext) field_Query_events_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_group_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "name",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["name"] = arg0
 	return args, nil
 }
 
@@ -5062,6 +5098,29 @@ func (ec *executionContext) _DataField_oneOf(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_DataField_oneOf(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("DataField", field, false, false, "String")
+}
+
+func (ec *executionContext) _DataField_default(ctx context.Context, field graphql.CollectedField, obj *model.DataField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_DataField_default(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Default, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v json.RawMessage) graphql.Marshaler {
+			return ec.marshalOJSON2encodingᚋjsonᚐRawMessage(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_DataField_default(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("DataField", field, false, false, "JSON")
 }
 
 func (ec *executionContext) _DataField_description(ctx context.Context, field graphql.CollectedField, obj *model.DataField) (ret graphql.Marshaler) {
@@ -7136,6 +7195,29 @@ func (ec *executionContext) _Entry_nextTimerAt(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_Entry_nextTimerAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Entry", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Entry_deadline(ctx context.Context, field graphql.CollectedField, obj *model.Entry) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Entry_deadline(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Deadline(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Entry_deadline(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Entry", field, true, false, "Time")
 }
 
 func (ec *executionContext) _Entry_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Entry) (ret graphql.Marshaler) {
@@ -10837,6 +10919,50 @@ func (ec *executionContext) fieldContext_Query_actors(ctx context.Context, field
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_actors_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_group(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_group(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Group(ctx, fc.Args["name"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Group) graphql.Marshaler {
+			return ec.marshalOGroup2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐGroup(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_group(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Group(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_group_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -15075,6 +15201,75 @@ func (ec *executionContext) fieldContext_Workflow_steps(_ context.Context, field
 	return fc, nil
 }
 
+func (ec *executionContext) _Workflow_roles(ctx context.Context, field graphql.CollectedField, obj *model.Workflow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Workflow_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNString2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Workflow_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Workflow", field, false, false, "String")
+}
+
+func (ec *executionContext) _Workflow_viewerCanCreate(ctx context.Context, field graphql.CollectedField, obj *model.Workflow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Workflow_viewerCanCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanCreate(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Workflow_viewerCanCreate(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Workflow", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Workflow_viewerCanProxy(ctx context.Context, field graphql.CollectedField, obj *model.Workflow) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Workflow_viewerCanProxy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ViewerCanProxy(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Workflow_viewerCanProxy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Workflow", field, true, false, "Boolean")
+}
+
 func (ec *executionContext) _Workflow_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Workflow) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19241,6 +19436,11 @@ func (ec *executionContext) _DataField(ctx context.Context, sel ast.SelectionSet
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "default":
+			out.Values[i] = ec._DataField_default(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "description":
 			out.Values[i] = ec._DataField_description(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -20003,6 +20203,11 @@ func (ec *executionContext) _Entry(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "nextTimerAt":
 			out.Values[i] = ec._Entry_nextTimerAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "deadline":
+			out.Values[i] = ec._Entry_deadline(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -21160,6 +21365,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_actors(ctx, field)
+				})
+		case "group":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_group(ctx, field)
 				})
 		case "groups":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -22503,6 +22714,21 @@ func (ec *executionContext) _Workflow(ctx context.Context, sel ast.SelectionSet,
 			}
 		case "steps":
 			out.Values[i] = ec._Workflow_steps(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "roles":
+			out.Values[i] = ec._Workflow_roles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerCanCreate":
+			out.Values[i] = ec._Workflow_viewerCanCreate(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerCanProxy":
+			out.Values[i] = ec._Workflow_viewerCanProxy(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -24796,6 +25022,13 @@ func (ec *executionContext) marshalOEventType2ᚕgithubᚗcomᚋquorateᚋquorat
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalOGroup2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐGroup(ctx context.Context, sel ast.SelectionSet, v *model.Group) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Group(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOGroupPayload2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐGroupPayload(ctx context.Context, sel ast.SelectionSet, v *model.GroupPayload) graphql.Marshaler {

@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"time"
 
 	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/store"
@@ -16,9 +17,12 @@ type Entry struct {
 // ShowEntry shows one of the task's entries.
 func (t *Task) ShowEntry(e *approval.Entry) *Entry { return &Entry{e, t} }
 
-func (e *Entry) Digest() string {
-	return e.Task.view.directory().WorkflowByID(e.WorkflowID).Step(e.Step).Digest
+func (e *Entry) step() *approval.Step {
+	return e.Task.view.directory().WorkflowByID(e.WorkflowID).Step(e.Step)
 }
+
+func (e *Entry) Digest() string       { return e.step().Digest }
+func (e *Entry) Deadline() *time.Time { return e.Entry.Deadline(e.step()) }
 
 func (e *Entry) Markers() []*Marker { return each(e.Entry.Markers, e.Task.ShowMarker) }
 

@@ -59,7 +59,7 @@ func (t *Task) workflow() *approval.Workflow { return t.view.directory().Workflo
 
 func (t *Task) Author() *Actor             { return t.view.actor(t.Task.Author) }
 func (t *Task) RequestedFor() *Actor       { return t.view.actor(t.Task.RequestedFor) }
-func (t *Task) Workflow() *Workflow        { return &Workflow{t.workflow()} }
+func (t *Task) Workflow() *Workflow        { return t.view.Workflow(t.workflow()) }
 func (t *Task) Entry() *Entry              { return t.ShowEntry(t.Task.Entry) }
 func (t *Task) Outcome() *approval.Outcome { return optional(t.Task.Outcome) }
 func (t *Task) Quorum() *approval.Quorum   { return t.Task.Entry.Quorum }

@@ -3,17 +3,26 @@ package model
 import "github.com/quorate/quorate/internal/approval"
 
 // Workflow is one version of a workflow. Every actor may read all of it.
-type Workflow struct{ *approval.Workflow }
+type Workflow struct {
+	*approval.Workflow
+	view *View
+}
+
+// Workflow shows a version of a workflow.
+func (v *View) Workflow(w *approval.Workflow) *Workflow { return &Workflow{w, v} }
 
 // Workflows shows a page of the newest version of each workflow.
 func (v *View) Workflows(first int, after *string) (*WorkflowConnection, error) {
 	dir := v.directory()
 	return pageByName("workflows", dir.WorkflowNames(), first, after, func(names []string) []*Workflow {
-		return each(names, func(name string) *Workflow { return &Workflow{dir.Workflow(name, nil)} })
+		return each(names, func(name string) *Workflow { return v.Workflow(dir.Workflow(name, nil)) })
 	})
 }
 
 func (w *Workflow) Description() *string { return optional(w.Workflow.Description) }
+
+func (w *Workflow) ViewerCanCreate() bool { return w.view.viewer.Requests(w.Workflow) }
+func (w *Workflow) ViewerCanProxy() bool  { return w.view.viewer.Proxies(w.Workflow) }
 
 func (w *Workflow) Fields() []*DataField {
 	return each(w.Workflow.Fields, func(f approval.Field) *DataField { return &DataField{f} })

@@ -94,6 +94,14 @@ func notWorker(workflow string) error {
 // Works reports whether the viewer may take the jobs of a workflow version.
 func (v *Viewer) Works(w *Workflow) bool { return v.among(w.Workers) }
 
+// Proxies reports whether the viewer may create a task of a workflow version for someone else.
+func (v *Viewer) Proxies(w *Workflow) bool { return v.hasScope(ScopeRequest) && v.among(w.Proxies) }
+
+// Requests reports whether the viewer may create a task of a workflow version.
+func (v *Viewer) Requests(w *Workflow) bool {
+	return v.Proxies(w) || v.hasScope(ScopeRequest) && v.among(w.Requesters)
+}
+
 // Abilities say what a viewer may do to a task now.
 type Abilities struct {
 	DecideAs []string

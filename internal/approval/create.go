@@ -90,12 +90,12 @@ func (c CreateTask) Create(env Env, credential Credential, id string, createdAt 
 
 // checkRequester checks the right to create the task, and notes whom it is for.
 func (c CreateTask) checkRequester(v *Viewer, w *Workflow, t *Task) (err error) {
-	switch proxy := v.among(w.Proxies); {
-	case !proxy && !v.among(w.Requesters):
+	switch {
+	case !v.Requests(w):
 		return Refuse(Forbidden, "you are not among the requesters of workflow %q; ask one of them", w.Name)
 	case c.RequestedFor == nil:
 		return nil
-	case !proxy:
+	case !v.Proxies(w):
 		return Refuse(Forbidden, "only the proxies of workflow %q may create a task for someone else; leave requestedFor out", w.Name)
 	}
 	if t.RequestedFor, err = v.dir.namedActor(*c.RequestedFor); err == nil {

@@ -119,6 +119,16 @@ func (e *Entry) clone() *Entry {
 	return &clone
 }
 
+// Deadline is when one of its step's timers will move the task, or nil if none will.
+func (e *Entry) Deadline(step *Step) *time.Time {
+	for _, timer := range step.Timers {
+		if timer.To != "" && e.EndedAt == nil {
+			return new(e.CreatedAt.Add(timer.After))
+		}
+	}
+	return nil
+}
+
 // scheduleTimer sets NextTimerAt to the first of the step's timers that has not fired.
 func (e *Entry) scheduleTimer(step *Step) {
 	e.NextTimerAt = nil
