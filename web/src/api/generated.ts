@@ -616,20 +616,19 @@ export type MembersQueryVariables = Exact<{
 export type MembersQuery = { group: { members: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string }> } } | null };
 
 export type DeliveriesQueryVariables = Exact<{
-  id: string;
   state?: DeliveryState | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type DeliveriesQuery = { webhook: { deliveries: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, cursor: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null }> } } | null };
+export type DeliveriesQuery = { webhooks: Array<{ id: string, deliveries: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, cursor: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null }> } }> };
 
 export type TaskQueryVariables = Exact<{
   id: string;
 }>;
 
 
-export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { decideAs: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean } } | null };
+export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } } | null };
 
 export type TaskChangedSubscriptionVariables = Exact<{
   id: string;
@@ -638,7 +637,7 @@ export type TaskChangedSubscriptionVariables = Exact<{
 
 export type TaskChangedSubscription = { taskChanged: { cursor: string } | null };
 
-export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { decideAs: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean } };
+export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } };
 
 export type GateFragment = { to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> };
 
@@ -1018,7 +1017,12 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     id
   }
   viewerCan {
-    decideAs
+    ballots {
+      role
+      onBehalfOf {
+        ...Person
+      }
+    }
     revise
     submit
     cancel
@@ -1632,8 +1636,9 @@ export const MembersDocument = /*#__PURE__*/ new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<MembersQuery, MembersQueryVariables>;
 export const DeliveriesDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query Deliveries($id: ID!, $state: DeliveryState, $after: String) {
-  webhook(id: $id) {
+    query Deliveries($state: DeliveryState, $after: String) {
+  webhooks {
+    id
     deliveries(state: $state, first: 20, after: $after) {
       pageInfo {
         hasNextPage
@@ -1725,7 +1730,12 @@ fragment TaskDetail on Task {
     id
   }
   viewerCan {
-    decideAs
+    ballots {
+      role
+      onBehalfOf {
+        ...Person
+      }
+    }
     revise
     submit
     cancel

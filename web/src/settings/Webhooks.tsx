@@ -176,8 +176,8 @@ function Deliveries({ webhookId }: { webhookId: string }) {
   const { run, busy, error } = useCommand();
   const deliveries = usePages(
     DeliveriesDocument,
-    { id: webhookId, state: state || null },
-    ({ webhook }) => webhook?.deliveries ?? noDeliveries,
+    { state: state || null },
+    ({ webhooks }) => webhooks.find(({ id }) => id === webhookId)?.deliveries ?? noDeliveries,
   );
   return (
     <div className="deliveries stack tight">

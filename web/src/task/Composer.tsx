@@ -4,8 +4,6 @@ import {
   RecordDecisionDocument,
   SubmitTaskDocument,
   WithdrawDecisionDocument,
-  type PersonFragment,
-  type PlaceFragment,
   type Verdict,
 } from "../api/generated";
 import { useCommand, type Send } from "../api/hooks";
@@ -15,35 +13,19 @@ import type { Task } from "./load";
 import type { Reading } from "./reading";
 import { verdicts } from "./verdicts";
 
-interface Place {
-  role: string;
-  onBehalfOf?: PersonFragment;
-  decision?: PlaceFragment["decision"];
-}
-
-/** The places on the slate that the viewer may fill: their own in a role, else those of whom they stand in for. */
-export function placesOf(task: Task, viewer: Viewer): Place[] {
-  const now = Date.now();
-  const absent = viewer.delegations
-    .filter(
-      ({ delegate, workflow }) => delegate.id === viewer.id && (workflow ?? task.workflow.name) === task.workflow.name,
-    )
-    .filter(({ from, until }) => Date.parse(from) <= now && now < Date.parse(until))
-    .map(({ holder }) => holder.id);
-  return task.viewerCan.decideAs.flatMap((role): Place[] => {
-    const slate = task.slate.filter((place) => place.role === role);
-    const own = slate.find(({ actor }) => actor.id === viewer.id);
-    const others = slate.filter(
-      ({ actor, decision }) =>
-        actor.active && absent.includes(actor.id) && (!decision || decision.decider.id === viewer.id),
-    );
-    if (own || others.length === 0) return [{ role, decision: own?.decision }];
-    return others.map(({ actor, decision }) => ({ role, onBehalfOf: actor, decision }));
+/** The places on the slate that the viewer may fill, each with the decision that fills it now. */
+export function ballotsOf(task: Task, viewer: Viewer) {
+  return task.viewerCan.ballots.map((ballot) => {
+    const holder = ballot.onBehalfOf ?? viewer;
+    const place = task.slate.find(({ role, actor }) => role === ballot.role && actor.id === holder.id);
+    return { ...ballot, holder, decision: place?.decision };
   });
 }
 
-const placeKey = ({ role, onBehalfOf }: Place) => `${role} ${onBehalfOf?.id ?? ""}`;
-const placeName = ({ role, onBehalfOf }: Place) => (onBehalfOf ? `${role}, for ${onBehalfOf.name}` : role);
+type Ballot = Task["viewerCan"]["ballots"][number];
+
+const ballotKey = ({ role, onBehalfOf }: Ballot) => `${role} ${onBehalfOf?.id ?? ""}`;
+const ballotName = ({ role, onBehalfOf }: Ballot) => (onBehalfOf ? `${role}, for ${onBehalfOf.name}` : role);
 
 /** One box for all that the viewer has to say. Its text goes with a decision, or alone as a comment. */
 export function Composer({ task, reading, revising }: { task: Task; reading: Reading; revising: boolean }) {
@@ -51,8 +33,8 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
   const { run, busy, error } = useCommand();
   const [text, setText, clearText] = useDraft(`comment.${task.id}`, "");
   const [chosen, choose] = useState("");
-  const places = placesOf(task, viewer);
-  const place = places.find((candidate) => placeKey(candidate) === chosen) ?? places[0];
+  const ballots = ballotsOf(task, viewer);
+  const ballot = ballots.find((candidate) => ballotKey(candidate) === chosen) ?? ballots[0];
   const mine = task.outcome ? [] : task.slate.filter(({ decision }) => decision?.decider.id === viewer.id);
   const locked = busy || revising || !reading.current;
   const entryId = reading.seen.entry.id;
@@ -64,7 +46,7 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
     clearText();
   }
   async function decide(send: Send, verdict: Verdict) {
-    const input = { entryId, verdict, comment, role: place?.role, onBehalfOf: place?.onBehalfOf?.id };
+    const input = { entryId, verdict, comment, role: ballot?.role, onBehalfOf: ballot?.onBehalfOf?.id };
     const { recordDecision } = await send(RecordDecisionDocument, { input });
     reading.advance(recordDecision?.task);
     clearText();
@@ -87,7 +69,7 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
             <div className="row" key={decision.id}>
               <strong className={`grow ${verdicts[decision.verdict].tone}`}>
                 You {verdicts[decision.verdict].past} as{" "}
-                {placeName({ role, onBehalfOf: actor.id === viewer.id ? undefined : actor })}.
+                {ballotName({ role, onBehalfOf: actor.id === viewer.id ? null : actor })}.
               </strong>
               <button
                 disabled={busy}
@@ -98,23 +80,23 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
             </div>
           ),
       )}
-      {places.length > 1 && place ? (
+      {ballots.length > 1 && ballot ? (
         <label className="row">
           Deciding as
-          <select value={placeKey(place)} onChange={(event) => choose(event.target.value)}>
-            {places.map((candidate) => (
-              <option key={placeKey(candidate)} value={placeKey(candidate)}>
-                {placeName(candidate)}
+          <select value={ballotKey(ballot)} onChange={(event) => choose(event.target.value)}>
+            {ballots.map((candidate) => (
+              <option key={ballotKey(candidate)} value={ballotKey(candidate)}>
+                {ballotName(candidate)}
               </option>
             ))}
           </select>
         </label>
       ) : (
-        place?.onBehalfOf && !place.decision && <p>You are standing in for {place.onBehalfOf.name}.</p>
+        ballot?.onBehalfOf && !ballot.decision && <p>You are standing in for {ballot.onBehalfOf.name}.</p>
       )}
       <textarea
         aria-label="Your comment"
-        placeholder={place ? "Say why, or just leave a comment" : "Leave a comment"}
+        placeholder={ballot ? "Say why, or just leave a comment" : "Leave a comment"}
         rows={2}
         value={text}
         readOnly={busy}
@@ -124,19 +106,19 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
         }}
       />
       <ErrorNote error={error} />
-      {reading.overtaken && (place ?? task.viewerCan.submit) && (
+      {reading.overtaken && (ballot ?? task.viewerCan.submit) && (
         <p className="warn">The task has changed. Use the notice at the top to look at it first.</p>
       )}
       <div className="row verdicts">
-        {place &&
+        {ballot &&
           (Object.keys(verdicts) as Verdict[]).map((verdict) => {
             const { Icon, tone, verb } = verdicts[verdict];
-            const leads = verdict === "APPROVE" && !place.decision;
+            const leads = verdict === "APPROVE" && !ballot.decision;
             return (
               <button
                 key={verdict}
                 className={leads ? "approve" : ""}
-                disabled={locked || (place.decision?.verdict === verdict && place.decision.decider.id === viewer.id)}
+                disabled={locked || (ballot.decision?.verdict === verdict && ballot.decision.decider.id === viewer.id)}
                 onClick={once((send) => decide(send, verdict))}
               >
                 <Icon className={leads ? "" : tone} />

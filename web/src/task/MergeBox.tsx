@@ -5,7 +5,7 @@ import { DialogButton } from "../ui/Dialog";
 import { statusOf } from "../ui/Status";
 import { Ago, Deadline, Waiting } from "../ui/Time";
 import { capitalize, enumLabel, requester } from "../ui/words";
-import { Composer, placesOf } from "./Composer";
+import { ballotsOf, Composer } from "./Composer";
 import { Gates } from "./Gates";
 import type { Task } from "./load";
 import { MoveTask, SupersedeDecisions } from "./Manage";
@@ -27,8 +27,8 @@ function headline(task: Task, asked: boolean): string {
 export function MergeBox({ task, reading, revising }: { task: Task; reading: Reading; revising: boolean }) {
   const viewer = useViewer();
   const { Icon, tone } = statusOf(task);
-  const asked = placesOf(task, viewer).some(
-    (place) => !place.decision && task.waitingOn.some(({ id }) => id === (place.onBehalfOf ?? viewer).id),
+  const asked = ballotsOf(task, viewer).some(
+    ({ holder, decision }) => !decision && task.waitingOn.some(({ id }) => id === holder.id),
   );
   return (
     <section className={`card merge-box ${asked ? "asked" : ""}`} aria-label="Progress">
