@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
+import { after, before, describe, test } from "node:test";
+
+import { ApolloClient, ApolloLink, gql, HttpLink, InMemoryCache } from "@apollo/client";
+import { PersistedQueryLink } from "@apollo/client/link/persisted-queries";
+import { GraphQLWsLink } from "@apollo/client/link/subscriptions";
+import { cacheExchange, Client, fetchExchange, subscriptionExchange } from "@urql/core";
+
+import { adminToken, startServer } from "./support/server.mjs";
+import { addApprovers, approve, createTask, cursorsAfter, head, newTask, Recorder, socketClient } from "./support/streams.mjs";
+
+const headers = { Authorization: `Bearer ${adminToken}` };
+let server, tokens;
+before(async () => {
+  server = await startServer();
+  tokens = await addApprovers(server);
+});
+after(() => server.close());
+
+describe("Apollo Client", () => {
+  // As docs/clients.md gives it.
+  const newCache = () =>
+    new InMemoryCache({
+      possibleTypes: {
+        Event: ["TaskEvent", "SeatEvent", "DecisionEvent", "QuorumEvent", "MarkerEvent", "AdminEvent"],
+      },
+      typePolicies: {
+        Event: { keyFields: ["cursor"] },
+        Group: { keyFields: ["name"] },
+        Quorum: { keyFields: false, merge: true },
+        Abilities: { merge: true },
+        Marker: { keyFields: false },
+      },
+    });
+
+  for (const method of ["POST", "GET"]) {
+    test(`sends a persisted query's text only once, by ${method}`, async () => {
+      const sent = [];
+      const spy = (url, init) => {
+        sent.push(`${init.method} ${`${url}${init.body}`.includes("viewer") ? "text" : "hash"}`);
+        return fetch(url, init);
+      };
+      const persisted = new PersistedQueryLink({
+        sha256: (text) => createHash("sha256").update(text).digest("hex"),
+        useGETForHashedQueries: method === "GET",
+      });
+      const client = new ApolloClient({ cache: newCache(), link: persisted.concat(new HttpLink({ uri: server.url, headers, fetch: spy })) });
+      const ask = () => client.query({ query: gql(`query By${method} { viewer { id } }`), fetchPolicy: "no-cache" });
+      assert.equal((await ask()).data.viewer.id, "admin");
+      assert.equal((await ask()).data.viewer.id, "admin");
+      assert.deepEqual(sent, [`${method} hash`, "POST text", `${method} hash`]);
+    });
+  }
+
+  test("keeps its cache right while old events replay", async (t) => {
+    await server.applyWorkflow(`
+      name: replayed
+      workers: [admin]
+      steps:
+        - name: review
+          on_enter: [{job: check}]
+          seats: {approver: [ana, bob]}
+          gates: [{to: done, need: [{role: approver, approvals: 2}]}]
+        - {name: done, outcome: approved}`);
+    const start = await head(server);
+    const { task } = (await server.request(createTask.replace("three-approvers", "replayed"), { title: "Replayed" })).createTask;
+    await server.request(
+      `mutation ($taskId: ID!, $entryId: ID!) {
+        claimMarker(input: { entryId: $entryId, position: 0, operationId: "x" }) { claimed }
+        completeMarker(input: { entryId: $entryId, position: 0, epoch: 1 }) { applied }
+        a: addSeat(input: { taskId: $taskId, role: "approver", holder: "cy" }) { changed }
+        b: addSeat(input: { taskId: $taskId, role: "approver", holder: "cy", required: false }) { changed }
+      }`,
+      { taskId: task.id, entryId: task.entry.id },
+    );
+    await approve(server, task, tokens.ana);
+
+    const link = ApolloLink.split(
+      ({ operationType }) => operationType === "subscription",
+      new GraphQLWsLink(socketClient(t, server, adminToken)),
+      new HttpLink({ uri: server.url, headers }),
+    );
+    const client = new ApolloClient({ cache: newCache(), link });
+    const quorum = `quorum { entryId status gates { people } }`;
+    const marker = `{ entryId position state }`;
+    const page = {
+      query: gql(`query ($id: ID!) { task(id: $id) {
+        id ${quorum} entry { id markers ${marker} } seats { id required } decisions { nodes { id verdict } }
+      } }`),
+      variables: { id: task.id },
+    };
+    const { data: now } = await client.query(page);
+
+    const events = gql(`subscription ($after: Cursor) { events(after: $after) {
+      cursor
+      task { id ${quorum} }
+      ... on QuorumEvent { ${quorum} }
+      ... on MarkerEvent { marker ${marker} }
+      ... on SeatEvent { seat { seatId required } }
+      ... on DecisionEvent { decision { decisionId verdict } }
+    } }`);
+    const stream = new Recorder();
+    const next = ({ data }) => stream.next({ event: data.events, cached: client.readQuery(page) });
+    const subscription = client.subscribe({ query: events, variables: { after: start } }).subscribe({ ...stream, next });
+    t.after(() => subscription.unsubscribe());
+
+    const replayed = await stream.take((await cursorsAfter(server, start)).length);
+    assert.ok(replayed.some(({ event }) => event.marker?.state === "READY"), "an outdated marker was replayed");
+    assert.ok(replayed.some(({ event }) => event.quorum?.gates[0].people === 0), "an outdated quorum was replayed");
+    for (const { cached } of replayed) assert.deepEqual(cached, now);
+
+    await approve(server, task, tokens.bob);
+    await stream.take((await cursorsAfter(server, start)).length);
+    assert.equal(client.readQuery(page).task.quorum.status, "NO_GATES");
+  });
+});
+
+describe("urql", () => {
+  const overWebsocket = (t) => {
+    const socket = socketClient(t, server, adminToken);
+    const forwardSubscription = (request) => ({ subscribe: (sink) => ({ unsubscribe: socket.subscribe(request, sink) }) });
+    return { exchanges: [cacheExchange, fetchExchange, subscriptionExchange({ forwardSubscription })] };
+  };
+  const overEvents = () => ({ exchanges: [cacheExchange, fetchExchange], fetchSubscriptions: true });
+
+  for (const [name, options] of Object.entries({ "a websocket": overWebsocket, SSE: overEvents })) {
+    test(`queries, mutates, and subscribes over ${name}`, async (t) => {
+      const client = new Client({ url: server.url, fetchOptions: { headers }, ...options(t) });
+      assert.equal((await client.query(`{ viewer { id } }`, {})).data.viewer.id, "admin");
+      const { task } = (await client.mutation(createTask, { title: "By urql" })).data.createTask;
+
+      const stream = new Recorder();
+      const watch = `subscription ($id: ID!) { taskChanged(id: $id) { id waitingOn { id } } }`;
+      const subscription = client.subscription(watch, { id: task.id }).subscribe(stream.next);
+      t.after(() => subscription.unsubscribe());
+      await stream.take(1);
+      await approve(server, task, tokens.ana);
+      const waiting = (await stream.take(2)).map(({ data }) => data.taskChanged.waitingOn.map(({ id }) => id));
+      assert.deepEqual(waiting, [["ana", "bob", "cy"], ["bob", "cy"]]);
+    });
+  }
+
+  test("shows a refusal's code", async () => {
+    const task = await newTask(server);
+    const client = new Client({ url: server.url, fetchOptions: { headers }, exchanges: [fetchExchange] });
+    const decide = `mutation ($id: ID!) { recordDecision(input: { entryId: $id, verdict: APPROVE }) { changed } }`;
+    const { error } = await client.mutation(decide, { id: task.entry.id });
+    assert.equal(error.graphQLErrors[0].extensions.code, "NOT_SEATED");
+  });
+});
