@@ -85,12 +85,22 @@ func parent(name, short string, children ...*cobra.Command) *cobra.Command {
 // Left alone, cobra would print help and exit 0.
 func refuseUnknownSubcommands(cmd *cobra.Command) {
 	if cmd.HasSubCommands() && !cmd.Runnable() {
-		cmd.Args = cobra.NoArgs
+		cmd.Args, cmd.SuggestionsMinimumDistance = unknownSubcommand, 2
 		cmd.RunE = func(cmd *cobra.Command, _ []string) error { return cmd.Help() }
 	}
 	for _, child := range cmd.Commands() {
 		refuseUnknownSubcommands(child)
 	}
+}
+
+func unknownSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean: %s", args[0], strings.Join(near, " "))
+	}
+	return fmt.Errorf("unknown command %q; see %s --help", args[0], cmd.CommandPath())
 }
 
 func execute(ctx context.Context, root *cobra.Command, args []string) int {
@@ -108,7 +118,9 @@ func execute(ctx context.Context, root *cobra.Command, args []string) int {
 	if err == nil {
 		return 0
 	}
-	if message := strings.Join(strings.Fields(err.Error()), " "); message != "" {
+	// Cobra puts its suggestions on lines of their own.
+	message := strings.Replace(err.Error(), "\n\nDid you mean this?", "; did you mean:", 1)
+	if message = strings.Join(strings.Fields(message), " "); message != "" {
 		fmt.Fprintln(root.ErrOrStderr(), "quorate:", harmless(message))
 	}
 	return status

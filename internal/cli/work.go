@@ -190,13 +190,14 @@ func (w worker) execute(ctx context.Context, job client.Job, grace time.Duration
 	}
 	defer onForcedExit(ctx, func() { kill(process.Process) })()
 	err := process.Wait()
-	if stopped {
-		// Whatever its status: a command that handles the signal and exits 0 has not done its job.
-		kill(process.Process)
-		return fmt.Errorf("the command was stopped: %w", context.Cause(ctx))
-	}
-	if process.ProcessState != nil && process.ProcessState.Success() {
+	// A command that handles the signal and exits 0 has not done its job.
+	if !stopped && process.ProcessState != nil && process.ProcessState.Success() {
 		return nil
+	}
+	// Nothing of a failed attempt may run beside the next.
+	kill(process.Process)
+	if stopped {
+		return fmt.Errorf("the command was stopped: %w", context.Cause(ctx))
 	}
 	return err
 }

@@ -25,7 +25,7 @@ const requestTimeout = 30 * time.Second
 
 // Client speaks to one server with one token. It is safe for concurrent use.
 type Client struct {
-	// OnRetry, if set, hears once of each outage that is being waited out.
+	// OnRetry hears of each outage that is being waited out.
 	OnRetry func(cause error)
 
 	endpoint url.URL
@@ -42,6 +42,7 @@ func New(address, token string) (*Client, error) {
 	}
 	endpoint.Path = strings.TrimSuffix(strings.TrimRight(endpoint.Path, "/"), "/graphql") + "/graphql"
 	return &Client{
+		OnRetry:  func(error) {},
 		endpoint: *endpoint,
 		token:    token,
 		http: &http.Client{

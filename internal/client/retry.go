@@ -50,7 +50,7 @@ func Retry[T any](ctx context.Context, c *Client, call func() (T, error)) (T, er
 		if !isOutage(err) || !c.reached.Load() {
 			return value, backoff.Permanent(err)
 		}
-		if !announced && c.OnRetry != nil {
+		if !announced {
 			c.OnRetry(err)
 		}
 		announced = true

@@ -159,6 +159,7 @@ func (c *Client) Follow(ctx context.Context, id string, visit func(*Task) (done 
 // Events gives receive each event after the cursor once and in order, across
 // outages, until it fails or ctx ends. An empty cursor means the head of the log.
 func (c *Client) Events(ctx context.Context, filter *EventFilter, after string, receive func(Event) error) error {
+	announced := false
 	for {
 		// A request tells a lost right from a lost connection, which a closed websocket does not.
 		head, err := Retry(ctx, c, func() (*getCursorResponse, error) { return getCursor(ctx, c) })
@@ -170,12 +171,16 @@ func (c *Client) Events(ctx context.Context, filter *EventFilter, after string, 
 		}
 		operation := graphql.Request{Query: events_Operation, Variables: &__eventsInput{Filter: filter, After: after}}
 		err = subscribe(ctx, c, operation, func(data eventsResponse) error {
-			after = data.Events.GetCursor()
+			after, announced = data.Events.GetCursor(), false
 			return receive(data.Events)
 		})
 		if !isOutage(err) {
 			return err
 		}
+		if !announced {
+			c.OnRetry(err)
+		}
+		announced = true
 		if err := pause(ctx, resumePause); err != nil {
 			return err
 		}
