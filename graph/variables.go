@@ -3,6 +3,7 @@ package graph
 import (
 	"encoding/json"
 	"reflect"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -12,14 +13,42 @@ import (
 
 // checkVariables refuses what gqlparser lets through in a variable but not in a
 // literal: an enum value in another letter case, which the rules would store
-// and never match, and a number for a string.
+// and never match; a number for a string; and null where a value is required,
+// which gqlgen would read as "", 0 or an empty list.
 func checkVariables(schema *ast.Schema, op *graphql.OperationContext) error {
 	for _, v := range op.Operation.VariableDefinitions {
-		if err := checkInput(schema, v.Variable, schema.Types[v.Type.Name()], op.Variables[v.Variable]); err != nil {
+		value, given := op.Variables[v.Variable]
+		if given && value == nil && requires(op.Operation.SelectionSet, v.Variable) {
+			return approval.Refuse(approval.InvalidInput, "$%s is null where a value is required; give one, or leave it out for the default", v.Variable)
+		}
+		if err := checkInput(schema, v.Variable, schema.Types[v.Type.Name()], value); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// requires reports whether a variable is passed where null is not allowed.
+func requires(selections ast.SelectionSet, variable string) bool {
+	return slices.ContainsFunc(selections, func(selection ast.Selection) bool {
+		switch s := selection.(type) {
+		case *ast.Field:
+			return requires(s.SelectionSet, variable) ||
+				slices.ContainsFunc(s.Arguments, func(a *ast.Argument) bool { return valueRequires(a.Value, variable) })
+		case *ast.InlineFragment:
+			return requires(s.SelectionSet, variable)
+		case *ast.FragmentSpread:
+			return requires(s.Definition.SelectionSet, variable)
+		}
+		return false
+	})
+}
+
+func valueRequires(value *ast.Value, variable string) bool {
+	if value.Kind == ast.Variable {
+		return value.Raw == variable && value.ExpectedType != nil && value.ExpectedType.NonNull
+	}
+	return slices.ContainsFunc(value.Children, func(child *ast.ChildValue) bool { return valueRequires(child.Value, variable) })
 }
 
 func checkInput(schema *ast.Schema, name string, definition *ast.Definition, value any) error {

@@ -9,7 +9,9 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/url"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -83,6 +85,13 @@ func (c *Config) check() error {
 		return errors.New("--rate-limit is negative; give operations a second, or 0 for no limit")
 	case c.DB == "":
 		return errors.New("--db is empty; give the path of a SQLite file, or a postgres:// URL")
+	}
+	for _, origin := range c.AllowedOrigins {
+		// Anything else would never match what a browser sends, and fail only there.
+		origin = strings.TrimSuffix(strings.TrimSpace(origin), "/")
+		if u, err := url.Parse(origin); origin != "*" && (err != nil || strings.Contains(u.Host, "*") || !strings.EqualFold(origin, u.Scheme+"://"+u.Host)) {
+			return fmt.Errorf("--allow-origin %q is no origin; give a scheme and one host, such as https://app.example.com, or * for all", origin)
+		}
 	}
 	return auth.CheckAdminToken(c.AdminToken)
 }

@@ -1,0 +1,204 @@
+package graph_test
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/quorate/quorate/internal/testenv"
+)
+
+const everythingWorkflow = `
+name: everything
+title: Everything
+description: Gives every field a value.
+roles: [legal]
+managers: [lena]
+workers: [bot]
+fields:
+  size: {type: string, one_of: [small, large], default: small, description: How much}
+steps:
+  - name: draft
+    runner: dev
+    on_enter: [{job: {name: lint, attempts: 2, lease: 1h}}]
+    on_submit: review
+  - name: review
+    seats: {approver: [ana, bob]}
+    invite: {reviewer: group:team}
+    gates: [{to: stuck, need: [{role: approver, approvals: 2}]}]
+    timers: [{after: 24h, to: draft}]
+  - name: stuck
+    gates: [{to: done, need: [{role: reviewer, approvals: 1}]}]
+  - name: done
+    outcome: approved
+`
+
+// A census asks for every field of a type, and notes which have had a value.
+type census struct {
+	t    *testing.T
+	seen map[string]bool
+}
+
+// selectAll selects every field, down to a depth. Below that, and where a type comes round again, it selects only scalars.
+func selectAll(name string, depth int, within ...string) string {
+	selection := "__typename"
+	if schema.Types[name].Kind == ast.Interface {
+		for _, kind := range schema.PossibleTypes[name] {
+			selection += " ... on " + kind.Name + " {" + selectAll(kind.Name, depth, within...) + "}"
+		}
+		return selection
+	}
+	for _, field := range fieldsOf(name) {
+		switch inner := field.Type.Name(); {
+		case schema.Types[inner].IsLeafType():
+			selection += " " + field.Name
+		case depth > 0 && !slices.Contains(within, name):
+			arguments := ""
+			if field.Arguments.ForName("first") != nil && name != "Group" {
+				arguments = "(first: 9)"
+			}
+			selection += " " + field.Name + arguments + " {" + selectAll(inner, depth-1, append(slices.Clip(within), name)...) + "}"
+		}
+	}
+	return selection
+}
+
+func (c census) note(value testenv.Value) {
+	for _, element := range value.List("") {
+		c.note(element)
+	}
+	if name := value.Text("__typename"); name != "" {
+		for _, field := range fieldsOf(name) {
+			if part := value.Get(field.Name); !part.Null("") && part.String() != "[]" {
+				c.seen[name+"."+field.Name] = true
+				c.note(part)
+			}
+		}
+	}
+}
+
+func (c census) call(client *testenv.Client, root, call string, depth int) testenv.Value {
+	c.t.Helper()
+	name, _, _ := strings.Cut(call, "(")
+	if kind := schema.Types[root].Fields.ForName(name).Type.Name(); !schema.Types[kind].IsLeafType() {
+		call += " {" + selectAll(kind, depth) + "}"
+	}
+	data := client.Do(strings.ToLower(root)+" {__typename "+call+"}", nil)
+	c.note(data)
+	return data.Get(name)
+}
+
+func (c census) query(client *testenv.Client, call string) testenv.Value {
+	c.t.Helper()
+	return c.call(client, "Query", call, 3)
+}
+
+func (c census) mutate(client *testenv.Client, name, input string) testenv.Value {
+	c.t.Helper()
+	return c.call(client, "Mutation", name+"(input: {"+input+"})", 3)
+}
+
+func TestEveryFieldHasAValueAtSomePointInATasksLife(t *testing.T) {
+	t.Parallel()
+	testenv.Each(t, func(t *testing.T, s *testenv.Server) {
+		c := census{t, map[string]bool{}}
+		p := actors(s, "ana", "bob", "dev", "eli", "lena", "bot")
+		c.administer(s, p)
+		c.work(s, p)
+		c.read(s)
+
+		// Webhooks, receipts and subscriptions have tests of their own.
+		elsewhere := func(name string) bool {
+			return strings.Contains(strings.ToLower(name), "webhook") || strings.Contains(strings.ToLower(name), "deliver") ||
+				name == "Task.receipt" || strings.HasPrefix(name, "Subscription.")
+		}
+		// An admin's event is about no task.
+		never := []string{"AdminEvent.task", "AdminEvent.taskId"}
+		for _, name := range slices.Sorted(maps.Keys(schema.Types)) {
+			if schema.Types[name].Kind != ast.Object || schema.Types[name].BuiltIn {
+				continue
+			}
+			for _, field := range fieldsOf(name) {
+				if full := name + "." + field.Name; !elsewhere(full) && c.seen[full] == slices.Contains(never, full) {
+					t.Errorf("%s: had a value is %v", full, c.seen[full])
+				}
+			}
+		}
+	})
+}
+
+func (c census) administer(s *testenv.Server, p map[string]*testenv.Client) {
+	admin := s.Admin()
+	c.mutate(admin, "saveActor", `id: "dev", email: "dev@example.com", attributes: {level: 2}`)
+	c.mutate(admin, "applyWorkflow", "source: "+strconv.Quote(everythingWorkflow))
+	c.mutate(admin, "setGroupMembers", `name: "team", members: ["eli", "dev"]`)
+	seat := c.mutate(admin, "setStepSeat", `workflow: "everything", step: "draft", role: "watcher", holder: "ana"`).Text("seat.id")
+	equal(c.t, "a step seat given away", c.mutate(admin, "replaceSeat", `seatId: "`+seat+`", holder: "bob"`).Text("seat.holder"), "bob")
+	equal(c.t, "a step seat's task", c.query(p["eli"], `seat(id: "`+seat+`")`).Get("taskId").String(), "null")
+	equal(c.t, "removing a step seat", c.mutate(admin, "removeStepSeat", `seatId: "`+seat+`"`).Bool("removed"), true)
+
+	until := strconv.Quote(time.Now().Add(time.Hour).Format(time.RFC3339))
+	token := c.mutate(p["dev"], "createToken", `scopes: [WORK], expiresAt: `+until).Text("token.id")
+	equal(c.t, "revoking a token", c.mutate(p["dev"], "revokeToken", `tokenId: "`+token+`"`).Bool("removed"), true)
+	backend := s.Token("bot", vars{"actAs": true})
+	given := c.mutate(backend.As("ana"), "addDelegation", `delegate: "dev", until: `+until).Text("delegation.id")
+	equal(c.t, "removing a delegation", c.mutate(p["ana"], "removeDelegation", `delegationId: "`+given+`"`).Bool("removed"), true)
+	c.mutate(p["ana"], "addDelegation", `delegate: "eli", workflow: "everything", until: `+until)
+}
+
+func (c census) work(s *testenv.Server, p map[string]*testenv.Client) {
+	backend := s.Token("bot", vars{"actAs": true})
+	dev, bot, lena := backend.As("dev"), backend.As("bot"), p["lena"]
+	created := c.mutate(s.Admin(), "createTask", `workflow: "everything", title: "All", ref: "R-1", requestedFor: "dev"`).Get("task")
+	task, job := `taskId: "`+created.Text("id")+`"`, `entryId: "`+created.Text("entry.id")+`", position: 0`
+
+	c.mutate(bot, "claimJobs", `names: ["lint"], operationId: "first"`)
+	c.mutate(bot, "extendLease", job+`, epoch: 1`)
+	c.mutate(bot, "completeMarker", job+`, epoch: 1, error: "flaky"`)
+	c.mutate(bot, "claimMarker", job+`, operationId: "second"`)
+	c.mutate(bot, "completeMarker", job+`, epoch: 2, error: "flaky"`)
+	c.mutate(lena, "retryMarker", job)
+	c.mutate(bot, "claimMarker", job+`, operationId: "third"`)
+	c.mutate(bot, "completeMarker", job+`, epoch: 3, result: {warnings: 0}`)
+	c.mutate(dev, "reviseTask", task+`, body: "More"`)
+	c.mutate(dev, "setRunner", task+`, actor: "dev"`)
+	c.mutate(dev, "addComment", task+`, comment: "Ready"`)
+	watch := c.mutate(dev, "addSeat", task+`, role: "watcher", holder: "eli"`).Text("seat.id")
+	c.query(dev, `seat(id: "`+watch+`")`)
+	entry := `entryId: "` + c.mutate(dev, "submitTask", `entryId: "`+created.Text("entry.id")+`"`).Text("task.entry.id") + `"`
+
+	ballots := c.query(p["eli"], `task(id: "`+created.Text("id")+`")`).Get("viewerCan.ballots")
+	equal(c.t, "a delegate's ballot", []string{ballots.Text("0.role"), ballots.Text("0.onBehalfOf.id"), ballots.Text("0.seat.holder")}, []string{"approver", "ana", "ana"})
+	c.call(p["bob"], "Query", "inbox(first: 1)", 2)
+	decision := c.mutate(backend.As("eli"), "recordDecision", entry+`, verdict: APPROVE, note: "Fine", comment: "All of it"`).Text("decision.id")
+	c.mutate(p["eli"], "withdrawDecision", `decisionId: "`+decision+`"`)
+	c.query(dev, `task(id: "`+created.Text("id")+`")`)
+	c.mutate(p["ana"], "recordDecision", entry+`, verdict: ABSTAIN`)
+	equal(c.t, "superseded", c.mutate(lena, "supersedeDecisions", task+`, reason: "Again"`).Int("count"), 1)
+	c.mutate(p["ana"], "recordDecision", entry+`, verdict: APPROVE`)
+	c.mutate(p["bob"], "recordDecision", entry+`, verdict: APPROVE`)
+	equal(c.t, "cleared", c.mutate(lena, "clearDecisions", task+`, step: "review", reason: "Tidy"`).Int("count"), 4)
+	c.mutate(lena, "ensureSeat", task+`, role: "reviewer", from: "group:team"`)
+	equal(c.t, "removing a seat", c.mutate(dev, "removeSeat", `seatId: "`+watch+`"`).Bool("removed"), true)
+	c.mutate(lena, "moveTask", task+`, step: "done", reason: "Enough"`)
+	c.query(dev, `entry(id: "`+created.Text("entry.id")+`")`)
+	c.query(dev, `waitForTask(id: "`+created.Text("id")+`")`)
+
+	other := `taskId: "` + dev.CreateTask("everything").Text("id") + `"`
+	c.mutate(dev, "cancelTask", other)
+	equal(c.t, "deleting a task", c.mutate(s.Admin(), "deleteTask", other).Bool("removed"), true)
+}
+
+func (c census) read(s *testenv.Server) {
+	for _, call := range []string{"viewer", "cursor", `workflow(name: " Everything")`, "workflows", `checkWorkflow(source: "name: 1 2")`, `actor(id: "DEV")`, "actors", "groups", `group(name: "team")`} {
+		c.query(s.Admin(), call)
+	}
+	c.call(s.Admin(), "Query", "tasks(first: 1)", 2)
+	c.call(s.Admin(), "Query", "events(first: 200)", 2)
+	c.note(s.Admin().Do("{events(first: 200) {nodes {... on DecisionEvent {decision {"+selectAll("DecisionSnapshot", 1)+"} __typename}}}}", nil).Get("events.nodes"))
+}
