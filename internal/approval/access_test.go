@@ -23,7 +23,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 	file := flow(review("approver: group:ops, collaborator: dee, watcher: out", two, "runner: sam", "on_enter: [{job: check}]"))
 	for name, c := range map[string]struct {
 		allowed string
-		scopes  []Scope
+		scopes  []Scope // Those that suffice for an admin who is not the author.
 		call    func(*scene) any
 	}{
 		"comment": {"admin ava ana sam dee out mia bot aud", []Scope{ScopeRequest, ScopeDecide}, func(s *scene) any { return s.comment() }},
@@ -32,12 +32,12 @@ func TestWhoMayDoWhat(t *testing.T) {
 			s.start(flow(draft+", runner: sam, seats: {collaborator: dee, watcher: out}", review("approver: ana", one)))
 			return s.submission()
 		}},
-		"add a watcher": {"admin ava sam dee mia", nil, func(s *scene) any { return s.seat("watcher", "cy") }},
-		"remove a collaborator": {"admin ava sam dee mia", nil, func(s *scene) any {
+		"add a watcher": {"admin ava sam dee mia", []Scope{ScopeRequest, ScopeManage}, func(s *scene) any { return s.seat("watcher", "cy") }},
+		"remove a collaborator": {"admin ava sam dee mia", []Scope{ScopeRequest, ScopeManage}, func(s *scene) any {
 			return RemoveSeat{SeatID: s.do("ava", s.seat("collaborator", "cy")).Seat.ID}
 		}},
-		"cancel":           {"admin ava mia", nil, func(s *scene) any { return s.cancellation() }},
-		"set the runner":   {"admin ava mia", nil, func(s *scene) any { return SetRunner{TaskID: s.id, Actor: new("cy")} }},
+		"cancel":           {"admin ava mia", []Scope{ScopeManage}, func(s *scene) any { return s.cancellation() }},
+		"set the runner":   {"admin ava mia", []Scope{ScopeManage}, func(s *scene) any { return SetRunner{TaskID: s.id, Actor: new("cy")} }},
 		"claim":            {"admin bot", []Scope{ScopeWork}, func(s *scene) any { return s.claim(0) }},
 		"extend a lease":   {"admin bot", []Scope{ScopeWork}, func(s *scene) any { return ExtendLease{EntryID: s.entry().ID} }},
 		"complete":         {"admin bot", []Scope{ScopeWork}, func(s *scene) any { return s.completion(0) }},
@@ -54,15 +54,15 @@ func TestWhoMayDoWhat(t *testing.T) {
 		"supersede": {"admin mia", []Scope{ScopeManage}, func(s *scene) any { return s.superseding() }},
 		"clear":     {"admin mia", []Scope{ScopeManage}, func(s *scene) any { return ClearDecisions{TaskID: s.id, Reason: "why"} }},
 
-		"apply a workflow": {"admin", []Scope{}, func(s *scene) any { return s.definition(twoOfOps) }},
-		"set a step seat": {"admin", []Scope{}, func(*scene) any {
+		"apply a workflow": {"admin", nil, func(s *scene) any { return s.definition(twoOfOps) }},
+		"set a step seat": {"admin", nil, func(*scene) any {
 			return SetStepSeat{Workflow: "flow", Step: "review", Role: "approver", Holder: "dee"}
 		}},
-		"remove a step seat":  {"admin", []Scope{}, func(s *scene) any { return RemoveStepSeat{SeatID: s.workflow().Seats[0].ID} }},
-		"replace a step seat": {"admin", []Scope{}, func(s *scene) any { return ReplaceSeat{SeatID: s.workflow().Seats[0].ID, Holder: "cy"} }},
-		"save an actor":       {"admin", []Scope{}, func(*scene) any { return SaveActor{ID: "zed"} }},
-		"set a group":         {"admin", []Scope{}, func(*scene) any { return SetGroupMembers{Name: "ops"} }},
-		"delete a task":       {"admin", []Scope{}, func(s *scene) any { return DeleteTask{Task: s.task()} }},
+		"remove a step seat":  {"admin", nil, func(s *scene) any { return RemoveStepSeat{SeatID: s.workflow().Seats[0].ID} }},
+		"replace a step seat": {"admin", nil, func(s *scene) any { return ReplaceSeat{SeatID: s.workflow().Seats[0].ID, Holder: "cy"} }},
+		"save an actor":       {"admin", nil, func(*scene) any { return SaveActor{ID: "zed"} }},
+		"set a group":         {"admin", nil, func(*scene) any { return SetGroupMembers{Name: "ops"} }},
+		"delete a task":       {"admin", nil, func(s *scene) any { return DeleteTask{Task: s.task()} }},
 	} {
 		cases := rules{}
 		expect := func(name string, allowed bool, who any) {
@@ -77,11 +77,7 @@ func TestWhoMayDoWhat(t *testing.T) {
 		}
 		expect("a token that only reads", false, scoped(AdminID))
 		for _, scope := range []Scope{ScopeRequest, ScopeDecide, ScopeWork, ScopeManage} {
-			// Where no scope is listed, an author's and a manager's right both do.
-			either := c.scopes == nil && (scope == ScopeRequest || scope == ScopeManage)
-			if name != "cancel" && name != "set the runner" || scope != ScopeRequest {
-				expect("an admin's token for "+string(scope), either || slices.Contains(c.scopes, scope), scoped(AdminID, scope))
-			}
+			expect("an admin's token for "+string(scope), slices.Contains(c.scopes, scope), scoped(AdminID, scope))
 		}
 		t.Run(name, func(t *testing.T) { cases.run(t, file) })
 	}
@@ -151,6 +147,15 @@ func TestRights(t *testing.T) {
 			s.refuses(Forbidden, others, withdrawal, "DECIDE")
 			s.do(scoped("ana", ScopeDecide), withdrawal)
 		},
+		"a worker claims from the versions that name them": func(s *scene) {
+			s.apply(strings.Replace(renamed(twoOfOps), "[bot, bot2]", "[bot2]", 1))
+			ids, _ := s.viewer("bot").Workable(nil)
+			s.is(ids, s.workflow().ID)
+			for workflow, want := range map[string]Code{"flow": "", "other": Forbidden, "none": NotFound} {
+				_, err := s.viewer("bot").Workable(&workflow)
+				s.is(CodeOf(err), want)
+			}
+		},
 		"abilities say what would work": func(s *scene) {
 			for who, want := range map[string]Abilities{
 				"ava": {Revise: true, Cancel: true}, "ana": {DecideAs: []string{"approver"}}, "mia": {Cancel: true, Manage: true}, "aud": {},
@@ -205,6 +210,18 @@ func TestVisibility(t *testing.T) {
 			s.delegate("ana", "out")
 			s.approve("ana")
 			s.is(s.sees("out"), false)
+		},
+		"of an event is that of its task, and else for admins and auditors": func(s *scene) {
+			readers := func(e *Event, t *Task) []string {
+				return slices.DeleteFunc([]string{"admin", "aud", "ana", "out"}, func(who string) bool { return !s.viewer(who).SeesEvent(e, t) })
+			}
+			s.is(readers(s.do("ava", s.comment()).Events[0], s.task()), "admin aud ana")
+			s.is(readers(s.admin(DeleteTask{Task: s.task()}).Events[0], nil), "admin aud")
+		},
+		"of mail addresses and tokens is for the actor and admins": func(s *scene) {
+			for who, want := range map[any]string{"ana": "[true true]", AdminID: "[true true]", "aud": "[false false]", backend("ana"): "[true false]"} {
+				s.is([]bool{s.viewer(who).SeesDetailsOf("ana"), s.viewer(who).SeesTokensOf("ana")}, want)
+			}
 		},
 		"makes a hidden task answer like an absent one": func(s *scene) {
 			for _, call := range []any{s.comment(), s.verdict(Approve), s.move("approved"), s.claim(0), DeleteTask{Task: s.task()}, CancelTask{TaskID: "none"}} {

@@ -145,8 +145,10 @@ func TestDelegation(t *testing.T) {
 		"holds between its two times": func(s *scene) {
 			s.do("ana", AddDelegation{Delegate: "dee", From: new(s.Now.Add(time.Hour)), Until: s.Now.Add(2 * time.Hour)})
 			s.refuses(NotSeated, "dee", s.verdict(Approve))
+			s.is(s.viewer("dee").NextChange().Sub(dawn), time.Hour)
 			s.wait(time.Hour)
 			s.approve("dee")
+			s.is(s.viewer("dee").NextChange().Sub(dawn), 2*time.Hour)
 			s.wait(time.Hour)
 			s.refuses(NotSeated, "dee", s.verdict(Reject))
 		},

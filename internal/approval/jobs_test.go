@@ -1,6 +1,7 @@
 package approval_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -74,7 +75,9 @@ func TestActions(t *testing.T) {
 func TestJobs(t *testing.T) {
 	rules{
 		"go to the first claim alone": func(s *scene) {
+			s.is(*s.task().ReadyJob().Name, "a")
 			m := s.do("bot", s.claim(0)).Marker
+			s.is(s.task().ReadyJob() == nil, true)
 			s.is([]any{m.State, m.Epoch, m.LeaseExpiresAt.Sub(s.Now)}, "[IN_PROGRESS 1 5m0s]")
 			s.is(s.ignores("bot2", s.claim(0)).Marker.ClaimedBy, "bot")
 			s.ignores("bot", s.claim(0))
@@ -145,6 +148,15 @@ func TestJobs(t *testing.T) {
 				s.is(s.ignores("mia", RetryMarker{EntryID: claim.EntryID}).Marker.State, Failed)
 				s.at("review")
 			}
+		},
+		"lapse if their task moves where the worker may not see it": func(s *scene) {
+			s.apply(strings.Replace(renamed(twoOfOps), "[bot, bot2]", "[bot2]", 1))
+			s.do("bot", s.claim(0))
+			completion := s.completion(0)
+			s.do("mia", s.moveToWorkflow("other", "review"))
+			s.refuses(NotFound, "bot", completion)
+			s.wait(5 * time.Minute)
+			s.is(*s.Events[len(s.Events)-1].Marker.Error, "lease expired")
 		},
 		"at a step with gates make no contributor": func(s *scene) {
 			s.work(0)

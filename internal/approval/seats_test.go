@@ -85,6 +85,13 @@ func TestSeats(t *testing.T) {
 			}
 			s.is(s.slate(), "dee")
 		},
+		"of a step are not removed as a task's, nor the other way round": func(s *scene) {
+			s.refuses(InvalidInput, "mia", RemoveSeat{SeatID: s.workflow().Seats[0].ID}, "step seat")
+			s.refuses(InvalidInput, AdminID, RemoveStepSeat{SeatID: s.seatAt("first", "sam", false).ID}, "task seat")
+		},
+		"have no negative position": func(s *scene) {
+			s.refuses(InvalidInput, "mia", AddSeat{TaskID: s.id, Role: "approver", Holder: "sam", Position: new(-1)})
+		},
 		"are listed by role, position and holder": func(s *scene) {
 			s.do("mia", s.seat("watcher", "bob"))
 			s.seatAt("first", "sam", false)
