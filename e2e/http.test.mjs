@@ -62,6 +62,12 @@ test("refuses a response that aliases would blow up", async () => {
   }
 });
 
+test("bounds what introspection may cost", async () => {
+  const aliases = Array.from({ length: 380 }, (_, i) => `a${i}: name`).join(" ");
+  const response = await post(`{ __schema { types { fields { ${aliases} } } } }`, {});
+  assert.deepEqual(await refusal(response), [200, "LIMIT_EXCEEDED"]);
+});
+
 test("shares responses with listed origins only", async () => {
   const sharedWith = async (Origin) => (await post(`{ __typename }`, { Origin })).headers.get("Access-Control-Allow-Origin");
   assert.equal(await sharedWith(allowedOrigin), allowedOrigin);

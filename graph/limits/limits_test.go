@@ -175,7 +175,7 @@ func TestMeter(t *testing.T) {
 		memory, resolved int
 		want             string
 	}{
-		"stops resolving at 64 MiB":                  {ast.Query, 1 << 30, 64, "LIMIT_EXCEEDED: a response may be at most 64 MiB"},
+		"stops resolving at 64 MiB":                  {ast.Query, 1 << 30, 64, "LIMIT_EXCEEDED: this response may be at most 64 MiB"},
 		"sheds a query when memory runs out":         {ast.Query, 8 << 20, 4, "UNAVAILABLE"},
 		"never tells a mutation that it did nothing": {ast.Mutation, 8 << 20, 4, "changes made so far stand"},
 	} {
@@ -184,7 +184,7 @@ func TestMeter(t *testing.T) {
 				Operation:          &ast.OperationDefinition{Operation: c.kind},
 				ResolverMiddleware: func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
 			}
-			meter := NewMeter(operation, NewMemory(c.memory).Hold())
+			meter := NewMeter(operation, NewMemory(c.memory).Hold(), false)
 			resolved, failed := 0, 0
 			for range 100 {
 				_, err := operation.ResolverMiddleware(t.Context(), func(context.Context) (any, error) {

@@ -13,6 +13,9 @@ const (
 	maxResponseBytes = 64 << 20
 	bytesPerField    = 128
 	meterStep        = 64 << 10
+
+	// Anyone may send introspection, so it gets only a few times what the whole schema takes.
+	maxIntrospectionBytes = 8 << 20
 )
 
 // Meter bounds a response while it is being built. It catches what page sizes
@@ -21,13 +24,18 @@ const (
 type Meter struct {
 	hold     *Hold
 	mutation bool
+	limit    int64
 	bytes    atomic.Int64
 	refusal  atomic.Pointer[error]
 }
 
 // NewMeter starts to meter the fields of an operation, and charges them to hold.
-func NewMeter(operation *graphql.OperationContext, hold *Hold) *Meter {
-	m := &Meter{hold: hold, mutation: operation.Operation.Operation == ast.Mutation}
+// introspection is what IsIntrospection says of it.
+func NewMeter(operation *graphql.OperationContext, hold *Hold, introspection bool) *Meter {
+	m := &Meter{hold: hold, mutation: operation.Operation.Operation == ast.Mutation, limit: maxResponseBytes}
+	if introspection {
+		m.limit = maxIntrospectionBytes
+	}
 	resolve := operation.ResolverMiddleware
 	operation.ResolverMiddleware = func(ctx context.Context, next graphql.Resolver) (any, error) {
 		if m.refusal.Load() != nil {
@@ -60,11 +68,11 @@ func (m *Meter) add(n int) error {
 	// The buffer that a response is written to doubles as it grows.
 	err := m.hold.Grow(2 * int(steps) * meterStep)
 	switch {
-	case m.mutation && (err != nil || total > maxResponseBytes):
+	case m.mutation && (err != nil || total > m.limit):
 		// UNAVAILABLE would promise that nothing happened.
 		err = exceeded("the reply is too large to send (the limit is 64 MiB, and less under load); changes made so far stand, so read before retrying")
-	case total > maxResponseBytes:
-		err = exceeded("a response may be at most 64 MiB, counting %d bytes for each field; ask for fewer fields or smaller pages", bytesPerField)
+	case total > m.limit:
+		err = exceeded("this response may be at most %d MiB, counting %d bytes for each field; ask for fewer fields or smaller pages", m.limit>>20, bytesPerField)
 	case err == nil:
 		return nil
 	}

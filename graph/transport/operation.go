@@ -159,7 +159,7 @@ func (op *operation) admit(ctx context.Context, caller credentials) (context.Con
 // start runs a subscription's resolver. Queries and mutations run in next.
 func (op *operation) start(ctx context.Context) {
 	ctx = context.WithValue(ctx, operationKey{}, op)
-	op.meter = limits.NewMeter(op.OperationContext, op.hold)
+	op.meter = limits.NewMeter(op.OperationContext, op.hold, op.introspection)
 	op.responses, op.ctx = op.handler.executor.DispatchOperation(ctx, op.OperationContext)
 }
 

@@ -1,8 +1,9 @@
 import axe from "axe-core";
-import { existsSync, mkdirSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { findChromium } from "../../e2e/support/chromium.mjs";
 import { adminToken, startServer } from "../../e2e/support/server.mjs";
 
 const people = {
@@ -16,15 +17,6 @@ const people = {
   "deploy-bot": { name: "Deploy bot", kind: "SERVICE" },
 };
 const groups = { ops: ["ana", "bob", "cy"], security: ["sam"], finance: ["fay"], leads: ["lee"], "on-call": ["ana"] };
-
-function findChromium() {
-  const paths = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)),
-  );
-  const found = paths.find((path) => existsSync(path));
-  if (!found) throw new Error("these tests need chromium on PATH");
-  return found;
-}
 
 /**
  * Gives a test file a server with people and the example workflows, and a browser.

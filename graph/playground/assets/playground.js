@@ -48,8 +48,20 @@ async function post(params, headers) {
   return result;
 }
 
-function fetcher({ query, operationName, variables }, options) {
-  const operation = options?.documentAST && GraphiQL.GraphQL.getOperationAST(options.documentAST, operationName);
+/** For a moment after a change of tab, GraphiQL still names the last tab's operation. */
+function operationIn(query, name) {
+  const { getOperationAST, parse } = GraphiQL.GraphQL;
+  try {
+    const parsed = parse(query);
+    return getOperationAST(parsed) ?? getOperationAST(parsed, name);
+  } catch {
+    return undefined; // The server reports the syntax error.
+  }
+}
+
+function fetcher({ query, operationName: named, variables }, options) {
+  const operation = operationIn(query, named);
+  const operationName = operation?.name?.value;
   const params = { query, operationName, variables: withRemembered(operation, variables) };
 
   const { id, token } = caller();

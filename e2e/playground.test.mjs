@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { after, before, test } from "node:test";
+
+import { chromium } from "playwright-core";
+
+import { findChromium } from "./support/chromium.mjs";
+import { adminToken, startServer } from "./support/server.mjs";
+
+let browser;
+before(async () => (browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] })));
+after(() => browser.close());
+
+/** Opens the playground. The test fails if the page breaks its policy, throws, or calls another origin. */
+async function open(t, options) {
+  const server = await startServer(options);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  page.setDefaultTimeout(60_000);
+  const faults = [];
+  page.on("pageerror", (error) => faults.push(error.message));
+  page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+  page.on("request", (request) => request.url().startsWith(server.origin) || faults.push(request.url()));
+  t.after(async () => {
+    await page.close();
+    await server.close();
+    assert.deepEqual(faults, []);
+  });
+  await page.goto(`${server.origin}/playground`);
+  return page;
+}
+
+async function run(page, tab, expected, where = ".result-window") {
+  await page.getByRole("tab", { name: tab }).click();
+  await page.locator(".graphiql-query-editor").getByText(tab, { exact: true }).waitFor();
+  await page.locator(".graphiql-execute-button").click();
+  await page.locator(where).filter({ hasText: expected }).waitFor();
+}
+
+test("a newcomer approves a release as three people and watches its job become ready", async (t) => {
+  const page = await open(t, { demo: true });
+  const signIn = (id) => page.getByLabel("Signed in as").selectOption(id);
+
+  await run(page, "Start", "Release checkout");
+  await run(page, "Quorum", /Quorum.*listening/, "#live");
+  await run(page, "Jobs", /Jobs.*listening/, "#live");
+  for (const [id, expected] of [["ana", '"people": 1'], ["bob", '"people": 2'], ["cy", "READY"]]) {
+    await signIn(id);
+    await run(page, "Approve", expected, "#live");
+  }
+  await page.getByRole("status").filter({ hasText: "at deploy" }).waitFor();
+
+  await signIn("deploy-bot");
+  await run(page, "Claim", '"claimed": true');
+  await run(page, "Finish", "APPROVED");
+
+  await signIn("dev");
+  await run(page, "Create", "draft");
+  await run(page, "Submit", "review");
+});
+
+test("outside the demo it takes a token, and does not store it", async (t) => {
+  const page = await open(t);
+  await run(page, "Start", "UNAUTHENTICATED");
+  await page.getByLabel("Token").fill(adminToken);
+  await run(page, "Start", '"admin"');
+  assert.ok(!(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).includes(adminToken));
+});
