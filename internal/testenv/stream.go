@@ -100,5 +100,11 @@ func (s *Stream) Next() Value {
 	return response.Data
 }
 
+// Skip passes over the next message without decoding it, so that a benchmark measures the server.
+func (s *Stream) Skip() error {
+	_, _, err := s.conn.NextReader()
+	return err
+}
+
 // Close drops the connection without a word, as a lost network would.
 func (s *Stream) Close() { _ = s.conn.Close() }
