@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
@@ -9,6 +9,7 @@ import { after, before, test } from "node:test";
 
 import { chromium } from "playwright-core";
 
+import { findChromium } from "./support/chromium.mjs";
 import { adminToken, binary, root, startServer } from "./support/server.mjs";
 import { until } from "./support/wait.mjs";
 
@@ -107,8 +108,7 @@ test("the worker publishes what was approved, and fails a job with a bad slug", 
 });
 
 test("the frontend shows every event once, those made while it was cut off too", async (t) => {
-  const executablePath = process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  const browser = await chromium.launch({ executablePath });
+  const browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu"] });
   t.after(() => browser.close());
   const page = await browser.newPage();
   let cutOff = false;

@@ -13,7 +13,7 @@ func TestApplyReadsAnySavedFileAndPlacesItsProblems(t *testing.T) {
 	r := newRig(t)
 	fromWindows, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(releaseWorkflow, "\n", "\r\n"))
 	r.feed(fromWindows, "admin", "workflow", "apply", "-").exits(0).prints("unchanged at version 1")
-	r.feed(strings.Replace(releaseWorkflow, "on_submit: review", "on_submit: reveiw", 1), "admin", "workflow", "apply", "-").exits(1).says("-:9:30: error: ")
+	r.feed(strings.Replace(releaseWorkflow, "on_submit: review", "on_submit: nowhere", 1), "admin", "workflow", "apply", "-").exits(1).says("-:9:30: error: ")
 	r.feed(strings.Replace(releaseWorkflow, "group:ops", "group:nobody", 1), "admin", "workflow", "apply", "-").exits(0).says("warning: ").prints("version 2")
 	r.feed(releaseWorkflow, "ana", "workflow", "apply", "-").exits(1).says("FORBIDDEN")
 	equal(t, r.ok("ana", "workflow", "show", "release", "--version", "1"), strings.TrimSpace(releaseWorkflow))

@@ -7,7 +7,10 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/quorate/quorate/internal/app"
 	"github.com/quorate/quorate/internal/client"
+	"github.com/quorate/quorate/internal/testenv"
+	"github.com/quorate/quorate/store/storetest"
 )
 
 // ask waits on a release, and returns once that is under review.
@@ -130,6 +133,16 @@ func TestAskSurvivesAServerRestart(t *testing.T) {
 	r.server.Restart()
 	r.ok("bob", "approve", id)
 	run.exits(0)
+}
+
+func TestAskWaitsOutTheRateLimit(t *testing.T) {
+	t.Parallel()
+	server := testenv.Start(t, storetest.SQLite(t), func(config *app.Config) { config.RateLimit = 2 })
+	server.Workflow("{name: free, steps: [{name: draft, on_submit: done}, {name: done, outcome: done}]}")
+	r := rig{T: t, url: server.URL(), tokens: map[string]string{"admin": testenv.AdminToken}}
+	testenv.Eventually(t, "a run meets the limit", func() bool {
+		return strings.Contains(r.start("admin", "ask", "free", "--title", "T", "--wait").exits(0).errOut.String(), "LIMIT_EXCEEDED")
+	})
 }
 
 func TestAskLearnsAnOutcomeReachedDuringAnOutage(t *testing.T) {

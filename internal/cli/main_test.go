@@ -29,7 +29,7 @@ func TestMain(m *testing.M) {
 	for name, value := range map[string]string{"QUORATE_URL": "", "QUORATE_TOKEN": "", "XDG_CONFIG_HOME": home, "HOME": home, "AppData": home} {
 		os.Setenv(name, value)
 	}
-	m.Run()
+	testenv.Main(m)
 }
 
 func echoingServe() *cobra.Command {

@@ -53,7 +53,10 @@ type rig struct {
 
 func newRig(t *testing.T) rig {
 	t.Parallel()
-	server := testenv.Start(t, storetest.SQLite(t))
+	return rigOf(t, testenv.Start(t, storetest.SQLite(t)))
+}
+
+func rigOf(t *testing.T, server *testenv.Server) rig {
 	r := rig{T: t, server: server, url: server.URL(), tokens: map[string]string{"admin": testenv.AdminToken}}
 	for _, id := range []string{"ana", "bob", "ci"} {
 		r.ok("admin", "actor", "save", id)

@@ -41,7 +41,7 @@ func remote(cmd *cobra.Command, run func(ctx context.Context, s *session, args [
 			return err
 		}
 		s := &session{console: consoleOf(cmd), api: api}
-		api.OnRetry = func(cause error) { s.notef("%v; trying again until it is back", cause) }
+		api.OnRetry = func(cause error) { s.notef("%v; trying again", cause) }
 		return run(cmd.Context(), s, args)
 	}
 	return cmd

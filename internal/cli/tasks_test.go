@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/quorate/quorate/internal/client"
+	"github.com/quorate/quorate/internal/testenv"
 )
 
 func TestADecisionIsBoundToTheEntryThatWasShown(t *testing.T) {
@@ -137,7 +138,12 @@ func TestExportedCellsCannotRunAsFormulas(t *testing.T) {
 }
 
 func TestAdjoiningExportRangesHoldATaskExactlyOnce(t *testing.T) {
-	r := newRig(t)
+	t.Parallel()
+	testenv.Each(t, testExportRanges)
+}
+
+func testExportRanges(t *testing.T, server *testenv.Server) {
+	r := rigOf(t, server)
 	id := r.ok("ci", "ask", "release", "--title", "Ship")
 	holds := func(args ...string) bool {
 		return strings.Contains(r.ok("admin", append([]string{"export"}, args...)...), id)

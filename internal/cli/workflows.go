@@ -19,7 +19,7 @@ func workflowCommand() *cobra.Command {
 }
 
 func (s *session) workflow(ctx context.Context, name string, version *int) (*client.GetWorkflowWorkflow, error) {
-	reply, err := client.GetWorkflow(ctx, s.api, name, version)
+	reply, err := client.Retry(ctx, s.api, func() (*client.GetWorkflowResponse, error) { return client.GetWorkflow(ctx, s.api, name, version) })
 	switch {
 	case err != nil:
 		return nil, err

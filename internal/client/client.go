@@ -80,7 +80,11 @@ func (c *Client) MakeRequest(ctx context.Context, operation *graphql.Request, re
 	switch {
 	case err == nil && reply.isGraphQL():
 		c.reached.Store(true)
-		return reply.decode(response.Data)
+		err := reply.decode(response.Data)
+		if refusal, ok := errors.AsType[*Error](err); ok {
+			refusal.throttled = answer.StatusCode == http.StatusTooManyRequests
+		}
+		return err
 	case err != nil && answer.StatusCode == http.StatusOK && c.reached.Load():
 		return c.noAnswer(ctx, err)
 	default:

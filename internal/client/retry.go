@@ -18,6 +18,9 @@ type Error struct {
 	Message string
 	// Problems are the faults of a workflow file that was refused.
 	Problems []Problem
+
+	// throttled tells the rate limit, which passes, from the other limits that share its code.
+	throttled bool
 }
 
 func (e *Error) Error() string {
@@ -33,7 +36,8 @@ func hasCode(err error, codes ...string) bool {
 }
 
 func isOutage(err error) bool {
-	return hasCode(err, codeNoAnswer, "UNAVAILABLE", "OUTCOME_UNKNOWN")
+	refusal, ok := errors.AsType[*Error](err)
+	return ok && refusal.throttled || hasCode(err, codeNoAnswer, "UNAVAILABLE", "OUTCOME_UNKNOWN")
 }
 
 // Retry repeats call through an outage, for as long as ctx lasts. The call must

@@ -64,6 +64,10 @@ func subscribe[T any](ctx context.Context, c *Client, operation graphql.Request,
 		case "next", "error":
 			var data T
 			if err := received.decode(&data); err != nil {
+				// The operations here are small, so the limit is on rate or on open streams, and will pass.
+				if refusal, ok := errors.AsType[*Error](err); ok {
+					refusal.throttled = refusal.Code == "LIMIT_EXCEEDED"
+				}
 				return err
 			}
 			if err := receive(data); err != nil {
