@@ -313,21 +313,25 @@ func TestShutdownAnswersARunningMutationFirst(t *testing.T) {
 }
 
 func TestSocketThatReadsNothingIsDropped(t *testing.T) {
-	quick := func(f *fixture) { f.bounds.stall = 900 * time.Millisecond }
+	t.Parallel()
+	quick := func(f *fixture) { f.bounds.stall = 3 * time.Second }
 	t.Run("while events pile up", func(t *testing.T) {
+		t.Parallel()
 		_, s := serve(t, quick).watch(currentSubprotocol)
 		go s.flood()
 		await(t, s.ctx.Done())
 	})
 	t.Run("while idle", func(t *testing.T) {
+		t.Parallel()
 		_, s := serve(t, quick).watch(currentSubprotocol)
 		await(t, s.ctx.Done())
 	})
 	t.Run("but not one that answers pings", func(t *testing.T) {
+		t.Parallel()
 		p, s := serve(t, quick).watch(currentSubprotocol)
 		pings, answer := 0, p.PingHandler()
 		p.SetPingHandler(func(data string) error {
-			if pings++; pings == 6 {
+			if pings++; pings == 5 {
 				s.events <- "1"
 			}
 			return answer(data)

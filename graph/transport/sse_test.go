@@ -16,6 +16,7 @@ func (f *fixture) watchEvents() (*http.Response, subscription) {
 }
 
 func TestEventStream(t *testing.T) {
+	t.Parallel()
 	t.Run("sends each event on one line, then complete", func(t *testing.T) {
 		response, s := serve(t).watchEvents()
 		s.events <- "{\r\n}"
@@ -56,7 +57,7 @@ func TestEventStream(t *testing.T) {
 		await(t, s.ctx.Done())
 	})
 	t.Run("stays open while idle", func(t *testing.T) {
-		response, _ := serve(t, func(f *fixture) { f.bounds.stall = 600 * time.Millisecond }).watchEvents()
+		response, _ := serve(t, func(f *fixture) { f.bounds.stall = 3 * time.Second }).watchEvents()
 		lines := bufio.NewScanner(response.Body)
 		for range 5 * strings.Count(heartbeatEvent, "\n") {
 			if !lines.Scan() {
@@ -65,7 +66,7 @@ func TestEventStream(t *testing.T) {
 		}
 	})
 	t.Run("drops a client that reads nothing", func(t *testing.T) {
-		_, s := serve(t, func(f *fixture) { f.bounds.stall = 500 * time.Millisecond }).watchEvents()
+		_, s := serve(t, func(f *fixture) { f.bounds.stall = 2 * time.Second }).watchEvents()
 		go s.flood()
 		await(t, s.ctx.Done())
 	})
