@@ -36,6 +36,7 @@ models:
     fields:
       receipt: {resolver: true}
   Webhook:
+    model: github.com/quorate/quorate/internal/approval.Webhook
     fields:
       deliveries: {resolver: true}
 
@@ -80,6 +81,8 @@ models:
   ActorKind: {model: github.com/quorate/quorate/internal/approval.ActorKind}
   Scope: {model: github.com/quorate/quorate/internal/approval.Scope}
   EventType: {model: github.com/quorate/quorate/internal/approval.EventType}
+  WebhookFormat: {model: github.com/quorate/quorate/internal/approval.WebhookFormat}
+  DeliveryState: {model: github.com/quorate/quorate/store.DeliveryState}
   Severity: {model: github.com/quorate/quorate/internal/definition.Severity}
 
   # Inputs: filters and commands.
@@ -111,4 +114,5 @@ models:
   CreateTokenInput: {model: github.com/quorate/quorate/internal/approval.CreateToken}
   RevokeTokenInput: {model: github.com/quorate/quorate/internal/approval.RevokeToken}
   AddDelegationInput: {model: github.com/quorate/quorate/internal/approval.AddDelegation}
+  SaveWebhookInput: {model: github.com/quorate/quorate/internal/approval.SaveWebhook}
   RemoveDelegationInput: {model: github.com/quorate/quorate/internal/approval.RemoveDelegation}

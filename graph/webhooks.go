@@ -5,31 +5,34 @@ import (
 
 	"github.com/quorate/quorate/graph/model"
 	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/internal/auth"
+	"github.com/quorate/quorate/store"
 )
 
-func (r *resolver) noWebhooks(ctx context.Context) error {
-	if err := r.viewer(ctx).RequireAdmin("manage webhooks"); err != nil {
-		return err
+func (r queryResolver) Webhooks(ctx context.Context) ([]*approval.Webhook, error) {
+	return r.Store.Webhooks(ctx, auth.Credential(ctx))
+}
+
+// Deliveries needs no check of its own: only an admin's query or mutation leads to a webhook.
+func (r webhookResolver) Deliveries(ctx context.Context, w *approval.Webhook, state *store.DeliveryState, first int, after *string) (*model.DeliveryConnection, error) {
+	return r.view(ctx).Deliveries(ctx, w.ID, state, first, valueOf(after))
+}
+
+func (r mutationResolver) SaveWebhook(ctx context.Context, input approval.SaveWebhook) (*model.WebhookPayload, error) {
+	webhook, secret, err := r.Store.SaveWebhook(ctx, auth.Credential(ctx), input)
+	payload := &model.WebhookPayload{Webhook: webhook}
+	if secret != "" {
+		payload.Secret = &secret
 	}
-	return approval.Refuse(approval.Unavailable, "this server sends no webhooks")
+	return payload, err
 }
 
-func (r queryResolver) Webhooks(ctx context.Context) ([]*model.Webhook, error) {
-	return nil, r.noWebhooks(ctx)
+func (r mutationResolver) DeleteWebhook(ctx context.Context, input model.DeleteWebhookInput) (*model.RemovedPayload, error) {
+	removed, err := r.Store.DeleteWebhook(ctx, auth.Credential(ctx), input.WebhookID)
+	return &model.RemovedPayload{Removed: removed}, err
 }
 
-func (r webhookResolver) Deliveries(ctx context.Context, _ *model.Webhook, _ *model.DeliveryState, _ int, _ *string) (*model.DeliveryConnection, error) {
-	return nil, r.noWebhooks(ctx)
-}
-
-func (r mutationResolver) SaveWebhook(ctx context.Context, _ model.SaveWebhookInput) (*model.WebhookPayload, error) {
-	return nil, r.noWebhooks(ctx)
-}
-
-func (r mutationResolver) DeleteWebhook(ctx context.Context, _ model.DeleteWebhookInput) (*model.RemovedPayload, error) {
-	return nil, r.noWebhooks(ctx)
-}
-
-func (r mutationResolver) Redeliver(ctx context.Context, _ model.RedeliverInput) (*model.DeliveryPayload, error) {
-	return nil, r.noWebhooks(ctx)
+func (r mutationResolver) Redeliver(ctx context.Context, input model.RedeliverInput) (*model.DeliveryPayload, error) {
+	delivery, err := r.Store.Redeliver(ctx, auth.Credential(ctx), input.DeliveryID)
+	return &model.DeliveryPayload{Delivery: &model.Delivery{Delivery: delivery}}, err
 }

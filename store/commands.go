@@ -121,6 +121,8 @@ func (b *batch) erase(t *approval.Task) error {
 	num := taskNum(t.ID)
 	b.tasks[num] = &stagedTask{}
 	for _, statement := range []fragment{
+		deleteDeliveriesOf(num),
+		sqlf("DELETE FROM asked WHERE task = ?", num),
 		sqlf("DELETE FROM events WHERE task = ? AND type <> ?", num, string(approval.TaskDeleted)),
 		sqlf("DELETE FROM decisions WHERE task = ?", num),
 		sqlf("DELETE FROM entries WHERE task = ?", num),

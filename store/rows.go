@@ -33,6 +33,7 @@ var (
 	writeOrder = []*shape{
 		insertTask, updateState, updateListing, updateContent, putEntry, deleteDecision, putDecision,
 		deleteParticipant, insertParticipant, deletePlace, insertPlace, insertEvent, updateHead,
+		insertMail, updateDelivery, deleteAsked, putAsked,
 	}
 )
 

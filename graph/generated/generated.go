@@ -82,7 +82,7 @@ type MutationResolver interface {
 	RevokeToken(ctx context.Context, input approval.RevokeToken) (*model.RemovedPayload, error)
 	AddDelegation(ctx context.Context, input approval.AddDelegation) (*model.DelegationPayload, error)
 	RemoveDelegation(ctx context.Context, input approval.RemoveDelegation) (*model.RemovedPayload, error)
-	SaveWebhook(ctx context.Context, input model.SaveWebhookInput) (*model.WebhookPayload, error)
+	SaveWebhook(ctx context.Context, input approval.SaveWebhook) (*model.WebhookPayload, error)
 	DeleteWebhook(ctx context.Context, input model.DeleteWebhookInput) (*model.RemovedPayload, error)
 	Redeliver(ctx context.Context, input model.RedeliverInput) (*model.DeliveryPayload, error)
 }
@@ -103,7 +103,7 @@ type QueryResolver interface {
 	Group(ctx context.Context, name string) (*model.Group, error)
 	Groups(ctx context.Context, first int, after *string) (*model.Connection[*model.Group], error)
 	Events(ctx context.Context, filter *store.EventFilter, first int, after *int64) (*model.Connection[model.Event], error)
-	Webhooks(ctx context.Context) ([]*model.Webhook, error)
+	Webhooks(ctx context.Context) ([]*approval.Webhook, error)
 }
 type SubscriptionResolver interface {
 	Events(ctx context.Context, filter *store.EventFilter, after *int64) (<-chan model.Event, error)
@@ -116,7 +116,7 @@ type TaskResolver interface {
 	Receipt(ctx context.Context, obj *model.Task) (*string, error)
 }
 type WebhookResolver interface {
-	Deliveries(ctx context.Context, obj *model.Webhook, state *model.DeliveryState, first int, after *string) (*model.DeliveryConnection, error)
+	Deliveries(ctx context.Context, obj *approval.Webhook, state *store.DeliveryState, first int, after *string) (*model.Connection[*model.Delivery], error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -2984,8 +2984,8 @@ func (ec *executionContext) field_Mutation_saveWebhook_args(ctx context.Context,
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (model.SaveWebhookInput, error) {
-			return ec.unmarshalNSaveWebhookInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSaveWebhookInput(ctx, v)
+		func(ctx context.Context, v any) (approval.SaveWebhook, error) {
+			return ec.unmarshalNSaveWebhookInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐSaveWebhook(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3738,8 +3738,8 @@ func (ec *executionContext) field_Webhook_deliveries_args(ctx context.Context, r
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "state",
-		func(ctx context.Context, v any) (*model.DeliveryState, error) {
-			return ec.unmarshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx, v)
+		func(ctx context.Context, v any) (*store.DeliveryState, error) {
+			return ec.unmarshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -6631,8 +6631,8 @@ func (ec *executionContext) _Delivery_state(ctx context.Context, field graphql.C
 			return obj.State, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.DeliveryState) graphql.Marshaler {
-			return ec.marshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v store.DeliveryState) graphql.Marshaler {
+			return ec.marshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6674,7 +6674,7 @@ func (ec *executionContext) _Delivery_lastStatus(ctx context.Context, field grap
 			return ec.fieldContext_Delivery_lastStatus(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LastStatus, nil
+			return obj.LastStatus(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
@@ -6685,7 +6685,7 @@ func (ec *executionContext) _Delivery_lastStatus(ctx context.Context, field grap
 	)
 }
 func (ec *executionContext) fieldContext_Delivery_lastStatus(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Delivery", field, false, false, "Int")
+	return graphql.NewScalarFieldContext("Delivery", field, true, false, "Int")
 }
 
 func (ec *executionContext) _Delivery_lastError(ctx context.Context, field graphql.CollectedField, obj *model.Delivery) (ret graphql.Marshaler) {
@@ -6697,7 +6697,7 @@ func (ec *executionContext) _Delivery_lastError(ctx context.Context, field graph
 			return ec.fieldContext_Delivery_lastError(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.LastError, nil
+			return obj.LastError(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -6708,7 +6708,7 @@ func (ec *executionContext) _Delivery_lastError(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_Delivery_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Delivery", field, false, false, "String")
+	return graphql.NewScalarFieldContext("Delivery", field, true, false, "String")
 }
 
 func (ec *executionContext) _Delivery_nextAttemptAt(ctx context.Context, field graphql.CollectedField, obj *model.Delivery) (ret graphql.Marshaler) {
@@ -6720,7 +6720,7 @@ func (ec *executionContext) _Delivery_nextAttemptAt(ctx context.Context, field g
 			return ec.fieldContext_Delivery_nextAttemptAt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.NextAttemptAt, nil
+			return obj.NextAttemptAt(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
@@ -6731,10 +6731,10 @@ func (ec *executionContext) _Delivery_nextAttemptAt(ctx context.Context, field g
 	)
 }
 func (ec *executionContext) fieldContext_Delivery_nextAttemptAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Delivery", field, false, false, "Time")
+	return graphql.NewScalarFieldContext("Delivery", field, true, false, "Time")
 }
 
-func (ec *executionContext) _DeliveryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _DeliveryConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Delivery]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6766,7 +6766,7 @@ func (ec *executionContext) fieldContext_DeliveryConnection_nodes(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _DeliveryConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _DeliveryConnection_edges(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Delivery]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6775,11 +6775,11 @@ func (ec *executionContext) _DeliveryConnection_edges(ctx context.Context, field
 			return ec.fieldContext_DeliveryConnection_edges(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Edges, nil
+			return obj.Edges(), nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.DeliveryEdge) graphql.Marshaler {
-			return ec.marshalNDeliveryEdge2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryEdgeᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []model.Edge[*model.Delivery]) graphql.Marshaler {
+			return ec.marshalNDeliveryEdge2ᚕgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐEdgeᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -6789,7 +6789,7 @@ func (ec *executionContext) fieldContext_DeliveryConnection_edges(_ context.Cont
 	fc = &graphql.FieldContext{
 		Object:     "DeliveryConnection",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_DeliveryEdge(ctx, field)
@@ -6798,7 +6798,7 @@ func (ec *executionContext) fieldContext_DeliveryConnection_edges(_ context.Cont
 	return fc, nil
 }
 
-func (ec *executionContext) _DeliveryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryConnection) (ret graphql.Marshaler) {
+func (ec *executionContext) _DeliveryConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *model.Connection[*model.Delivery]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6807,7 +6807,7 @@ func (ec *executionContext) _DeliveryConnection_pageInfo(ctx context.Context, fi
 			return ec.fieldContext_DeliveryConnection_pageInfo(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PageInfo, nil
+			return obj.PageInfo(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.PageInfo) graphql.Marshaler {
@@ -6821,7 +6821,7 @@ func (ec *executionContext) fieldContext_DeliveryConnection_pageInfo(_ context.C
 	fc = &graphql.FieldContext{
 		Object:     "DeliveryConnection",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_PageInfo(ctx, field)
@@ -6830,7 +6830,7 @@ func (ec *executionContext) fieldContext_DeliveryConnection_pageInfo(_ context.C
 	return fc, nil
 }
 
-func (ec *executionContext) _DeliveryEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryEdge) (ret graphql.Marshaler) {
+func (ec *executionContext) _DeliveryEdge_node(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Delivery]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -6862,7 +6862,7 @@ func (ec *executionContext) fieldContext_DeliveryEdge_node(_ context.Context, fi
 	return fc, nil
 }
 
-func (ec *executionContext) _DeliveryEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.DeliveryEdge) (ret graphql.Marshaler) {
+func (ec *executionContext) _DeliveryEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *model.Edge[*model.Delivery]) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10080,7 +10080,7 @@ func (ec *executionContext) _Mutation_saveWebhook(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().SaveWebhook(ctx, fc.Args["input"].(model.SaveWebhookInput))
+			return ec.Resolvers.Mutation().SaveWebhook(ctx, fc.Args["input"].(approval.SaveWebhook))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.WebhookPayload) graphql.Marshaler {
@@ -11069,8 +11069,8 @@ func (ec *executionContext) _Query_webhooks(ctx context.Context, field graphql.C
 			return ec.Resolvers.Query().Webhooks(ctx)
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Webhook) graphql.Marshaler {
-			return ec.marshalNWebhook2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*approval.Webhook) graphql.Marshaler {
+			return ec.marshalNWebhook2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14762,7 +14762,7 @@ func (ec *executionContext) fieldContext_Voter_decision(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Webhook_id(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_id(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14785,7 +14785,7 @@ func (ec *executionContext) fieldContext_Webhook_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "ID")
 }
 
-func (ec *executionContext) _Webhook_url(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_url(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14808,7 +14808,7 @@ func (ec *executionContext) fieldContext_Webhook_url(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "String")
 }
 
-func (ec *executionContext) _Webhook_format(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_format(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14820,8 +14820,8 @@ func (ec *executionContext) _Webhook_format(ctx context.Context, field graphql.C
 			return obj.Format, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v model.WebhookFormat) graphql.Marshaler {
-			return ec.marshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookFormat(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v approval.WebhookFormat) graphql.Marshaler {
+			return ec.marshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookFormat(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14831,7 +14831,7 @@ func (ec *executionContext) fieldContext_Webhook_format(_ context.Context, field
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "WebhookFormat")
 }
 
-func (ec *executionContext) _Webhook_types(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_types(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14854,7 +14854,7 @@ func (ec *executionContext) fieldContext_Webhook_types(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "EventType")
 }
 
-func (ec *executionContext) _Webhook_workflow(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_workflow(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14877,7 +14877,7 @@ func (ec *executionContext) fieldContext_Webhook_workflow(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "String")
 }
 
-func (ec *executionContext) _Webhook_enabled(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_enabled(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14900,7 +14900,7 @@ func (ec *executionContext) fieldContext_Webhook_enabled(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "Boolean")
 }
 
-func (ec *executionContext) _Webhook_deliveries(ctx context.Context, field graphql.CollectedField, obj *model.Webhook) (ret graphql.Marshaler) {
+func (ec *executionContext) _Webhook_deliveries(ctx context.Context, field graphql.CollectedField, obj *approval.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -14910,11 +14910,11 @@ func (ec *executionContext) _Webhook_deliveries(ctx context.Context, field graph
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Webhook().Deliveries(ctx, obj, fc.Args["state"].(*model.DeliveryState), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Webhook().Deliveries(ctx, obj, fc.Args["state"].(*store.DeliveryState), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.DeliveryConnection) graphql.Marshaler {
-			return ec.marshalNDeliveryConnection2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryConnection(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Delivery]) graphql.Marshaler {
+			return ec.marshalNDeliveryConnection2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐConnection(ctx, selections, v)
 		},
 		true,
 		true,
@@ -14956,8 +14956,8 @@ func (ec *executionContext) _WebhookPayload_webhook(ctx context.Context, field g
 			return obj.Webhook, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Webhook) graphql.Marshaler {
-			return ec.marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhook(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *approval.Webhook) graphql.Marshaler {
+			return ec.marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhook(ctx, selections, v)
 		},
 		true,
 		true,
@@ -18294,8 +18294,8 @@ func UnmarshalSaveActorInput(ctx context.Context, raw any) (approval.SaveActor, 
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputSaveWebhookInput(ctx context.Context, obj any) (model.SaveWebhookInput, error) {
-	var it model.SaveWebhookInput
+func (ec *executionContext) unmarshalInputSaveWebhookInput(ctx context.Context, obj any) (approval.SaveWebhook, error) {
+	var it approval.SaveWebhook
 	if obj == nil {
 		return it, nil
 	}
@@ -18335,7 +18335,7 @@ func (ec *executionContext) unmarshalInputSaveWebhookInput(ctx context.Context, 
 			it.URL = data
 		case "format":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("format"))
-			data, err := ec.unmarshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookFormat(ctx, v)
+			data, err := ec.unmarshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookFormat(ctx, v)
 			if err != nil {
 				return it, err
 			}
@@ -18372,8 +18372,8 @@ func (ec *executionContext) unmarshalInputSaveWebhookInput(ctx context.Context, 
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalSaveWebhookInput(ctx context.Context, raw any) (model.SaveWebhookInput, error) {
-	var out model.SaveWebhookInput
+func UnmarshalSaveWebhookInput(ctx context.Context, raw any) (approval.SaveWebhook, error) {
+	var out approval.SaveWebhook
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "SaveWebhookInput", raw, &out)
 	return out, err
 }
@@ -20028,7 +20028,7 @@ func (ec *executionContext) _Delivery(ctx context.Context, sel ast.SelectionSet,
 
 var deliveryConnectionImplementors = []string{"DeliveryConnection"}
 
-func (ec *executionContext) _DeliveryConnection(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryConnection) graphql.Marshaler {
+func (ec *executionContext) _DeliveryConnection(ctx context.Context, sel ast.SelectionSet, obj *model.Connection[*model.Delivery]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryConnectionImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -20071,7 +20071,7 @@ func (ec *executionContext) _DeliveryConnection(ctx context.Context, sel ast.Sel
 
 var deliveryEdgeImplementors = []string{"DeliveryEdge"}
 
-func (ec *executionContext) _DeliveryEdge(ctx context.Context, sel ast.SelectionSet, obj *model.DeliveryEdge) graphql.Marshaler {
+func (ec *executionContext) _DeliveryEdge(ctx context.Context, sel ast.SelectionSet, obj *model.Edge[*model.Delivery]) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, deliveryEdgeImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -22566,7 +22566,7 @@ func (ec *executionContext) _Voter(ctx context.Context, sel ast.SelectionSet, ob
 
 var webhookImplementors = []string{"Webhook"}
 
-func (ec *executionContext) _Webhook(ctx context.Context, sel ast.SelectionSet, obj *model.Webhook) graphql.Marshaler {
+func (ec *executionContext) _Webhook(ctx context.Context, sel ast.SelectionSet, obj *approval.Webhook) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, webhookImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -23667,7 +23667,7 @@ func (ec *executionContext) marshalNDelivery2ᚖgithubᚗcomᚋquorateᚋquorate
 	return ec._Delivery(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDeliveryConnection2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryConnection(ctx context.Context, sel ast.SelectionSet, v *model.DeliveryConnection) graphql.Marshaler {
+func (ec *executionContext) marshalNDeliveryConnection2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Delivery]) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "DeliveryConnection!")
 		return graphql.Null
@@ -23675,11 +23675,15 @@ func (ec *executionContext) marshalNDeliveryConnection2ᚖgithubᚗcomᚋquorate
 	return ec._DeliveryConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNDeliveryEdge2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.DeliveryEdge) graphql.Marshaler {
+func (ec *executionContext) marshalNDeliveryEdge2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐEdge(ctx context.Context, sel ast.SelectionSet, v model.Edge[*model.Delivery]) graphql.Marshaler {
+	return ec._DeliveryEdge(ctx, sel, &v)
+}
+
+func (ec *executionContext) marshalNDeliveryEdge2ᚕgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []model.Edge[*model.Delivery]) graphql.Marshaler {
 	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNDeliveryEdge2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryEdge(ctx, sel, v[i])
+		return ec.marshalNDeliveryEdge2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐEdge(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -23691,22 +23695,19 @@ func (ec *executionContext) marshalNDeliveryEdge2ᚕᚖgithubᚗcomᚋquorateᚋ
 	return ret
 }
 
-func (ec *executionContext) marshalNDeliveryEdge2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryEdge(ctx context.Context, sel ast.SelectionSet, v *model.DeliveryEdge) graphql.Marshaler {
-	if v == nil {
-		graphql.AddInvalidNullError(ctx, "DeliveryEdge!")
-		return graphql.Null
-	}
-	return ec._DeliveryEdge(ctx, sel, v)
-}
-
-func (ec *executionContext) unmarshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx context.Context, v any) (model.DeliveryState, error) {
-	var res model.DeliveryState
-	err := res.UnmarshalGQL(v)
+func (ec *executionContext) unmarshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx context.Context, v any) (store.DeliveryState, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := store.DeliveryState(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx context.Context, sel ast.SelectionSet, v model.DeliveryState) graphql.Marshaler {
-	return v
+func (ec *executionContext) marshalNDeliveryState2githubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx context.Context, sel ast.SelectionSet, v store.DeliveryState) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "DeliveryState!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNEnsureSeatInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐEnsureSeat(ctx context.Context, v any) (approval.EnsureSeat, error) {
@@ -24286,7 +24287,7 @@ func (ec *executionContext) unmarshalNSaveActorInput2githubᚗcomᚋquorateᚋqu
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) unmarshalNSaveWebhookInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSaveWebhookInput(ctx context.Context, v any) (model.SaveWebhookInput, error) {
+func (ec *executionContext) unmarshalNSaveWebhookInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐSaveWebhook(ctx context.Context, v any) (approval.SaveWebhook, error) {
 	res, err := ec.unmarshalInputSaveWebhookInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -24574,11 +24575,11 @@ func (ec *executionContext) marshalNVoter2ᚖgithubᚗcomᚋquorateᚋquorateᚋ
 	return ec._Voter(ctx, sel, v)
 }
 
-func (ec *executionContext) marshalNWebhook2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Webhook) graphql.Marshaler {
+func (ec *executionContext) marshalNWebhook2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookᚄ(ctx context.Context, sel ast.SelectionSet, v []*approval.Webhook) graphql.Marshaler {
 	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhook(ctx, sel, v[i])
+		return ec.marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhook(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -24590,7 +24591,7 @@ func (ec *executionContext) marshalNWebhook2ᚕᚖgithubᚗcomᚋquorateᚋquora
 	return ret
 }
 
-func (ec *executionContext) marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhook(ctx context.Context, sel ast.SelectionSet, v *model.Webhook) graphql.Marshaler {
+func (ec *executionContext) marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhook(ctx context.Context, sel ast.SelectionSet, v *approval.Webhook) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Webhook!")
 		return graphql.Null
@@ -24598,14 +24599,19 @@ func (ec *executionContext) marshalNWebhook2ᚖgithubᚗcomᚋquorateᚋquorate�
 	return ec._Webhook(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookFormat(ctx context.Context, v any) (model.WebhookFormat, error) {
-	var res model.WebhookFormat
-	err := res.UnmarshalGQL(v)
+func (ec *executionContext) unmarshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookFormat(ctx context.Context, v any) (approval.WebhookFormat, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := approval.WebhookFormat(tmp)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWebhookFormat(ctx context.Context, sel ast.SelectionSet, v model.WebhookFormat) graphql.Marshaler {
-	return v
+func (ec *executionContext) marshalNWebhookFormat2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWebhookFormat(ctx context.Context, sel ast.SelectionSet, v approval.WebhookFormat) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "WebhookFormat!")
+	}
+	return res
 }
 
 func (ec *executionContext) unmarshalNWithdrawDecisionInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐWithdrawDecision(ctx context.Context, v any) (approval.WithdrawDecision, error) {
@@ -24938,20 +24944,23 @@ func (ec *executionContext) marshalODeliveryPayload2ᚖgithubᚗcomᚋquorateᚋ
 	return ec._DeliveryPayload(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx context.Context, v any) (*model.DeliveryState, error) {
+func (ec *executionContext) unmarshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx context.Context, v any) (*store.DeliveryState, error) {
 	if v == nil {
 		return nil, nil
 	}
-	var res = new(model.DeliveryState)
-	err := res.UnmarshalGQL(v)
-	return res, graphql.ErrorOnPath(ctx, err)
+	tmp, err := graphql.UnmarshalString(v)
+	res := store.DeliveryState(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDeliveryState(ctx context.Context, sel ast.SelectionSet, v *model.DeliveryState) graphql.Marshaler {
+func (ec *executionContext) marshalODeliveryState2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐDeliveryState(ctx context.Context, sel ast.SelectionSet, v *store.DeliveryState) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
-	return v
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
 }
 
 func (ec *executionContext) marshalOEntry2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐEntry(ctx context.Context, sel ast.SelectionSet, v *model.Entry) graphql.Marshaler {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"time"
 
 	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/definition"
@@ -58,27 +57,6 @@ type DeleteWebhookInput struct {
 	WebhookID string `json:"webhookId"`
 }
 
-type Delivery struct {
-	ID            string        `json:"id"`
-	Cursor        int64         `json:"cursor"`
-	State         DeliveryState `json:"state"`
-	Attempts      int           `json:"attempts"`
-	LastStatus    *int          `json:"lastStatus,omitempty"`
-	LastError     *string       `json:"lastError,omitempty"`
-	NextAttemptAt *time.Time    `json:"nextAttemptAt,omitempty"`
-}
-
-type DeliveryConnection struct {
-	Nodes    []*Delivery     `json:"nodes"`
-	Edges    []*DeliveryEdge `json:"edges"`
-	PageInfo *PageInfo       `json:"pageInfo"`
-}
-
-type DeliveryEdge struct {
-	Node   *Delivery `json:"node"`
-	Cursor string    `json:"cursor"`
-}
-
 type DeliveryPayload struct {
 	Delivery *Delivery `json:"delivery"`
 }
@@ -106,16 +84,6 @@ type RemovedPayload struct {
 	Removed bool `json:"removed"`
 }
 
-type SaveWebhookInput struct {
-	// Left out, a new webhook is made.
-	ID       *string              `json:"id,omitempty"`
-	URL      string               `json:"url"`
-	Format   WebhookFormat        `json:"format"`
-	Types    []approval.EventType `json:"types,omitempty"`
-	Workflow *string              `json:"workflow,omitempty"`
-	Enabled  bool                 `json:"enabled"`
-}
-
 type SeatPayload struct {
 	Seat    *approval.Seat `json:"seat"`
 	Changed bool           `json:"changed"`
@@ -135,18 +103,8 @@ type TokenPayload struct {
 	Secret string `json:"secret"`
 }
 
-type Webhook struct {
-	ID     string        `json:"id"`
-	URL    string        `json:"url"`
-	Format WebhookFormat `json:"format"`
-	// Empty means every type.
-	Types    []approval.EventType `json:"types"`
-	Workflow *string              `json:"workflow,omitempty"`
-	Enabled  bool                 `json:"enabled"`
-}
-
 type WebhookPayload struct {
-	Webhook *Webhook `json:"webhook"`
+	Webhook *approval.Webhook `json:"webhook"`
 	// The signing secret of a new webhook, shown this once.
 	Secret *string `json:"secret,omitempty"`
 }
@@ -160,49 +118,6 @@ type WorkflowPayload struct {
 	Workflow *Workflow            `json:"workflow"`
 	Changed  bool                 `json:"changed"`
 	Warnings []definition.Problem `json:"warnings"`
-}
-
-type DeliveryState string
-
-const (
-	DeliveryStatePending   DeliveryState = "PENDING"
-	DeliveryStateDelivered DeliveryState = "DELIVERED"
-	DeliveryStateFailed    DeliveryState = "FAILED"
-)
-
-var AllDeliveryState = []DeliveryState{
-	DeliveryStatePending,
-	DeliveryStateDelivered,
-	DeliveryStateFailed,
-}
-
-func (e DeliveryState) IsValid() bool {
-	switch e {
-	case DeliveryStatePending, DeliveryStateDelivered, DeliveryStateFailed:
-		return true
-	}
-	return false
-}
-
-func (e DeliveryState) String() string {
-	return string(e)
-}
-
-func (e *DeliveryState) UnmarshalGQL(v any) error {
-	str, ok := v.(string)
-	if !ok {
-		return fmt.Errorf("enums must be strings")
-	}
-
-	*e = DeliveryState(str)
-	if !e.IsValid() {
-		return fmt.Errorf("%s is not a valid DeliveryState", str)
-	}
-	return nil
-}
-
-func (e DeliveryState) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }
 
 // By creation for `tasks`, and by the start of the current entry for an inbox.
@@ -244,48 +159,5 @@ func (e *Order) UnmarshalGQL(v any) error {
 }
 
 func (e Order) MarshalGQL(w io.Writer) {
-	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
-}
-
-type WebhookFormat string
-
-const (
-	// Signed as the Standard Webhooks specification says.
-	WebhookFormatStandard WebhookFormat = "STANDARD"
-	// A message for a Slack incoming webhook.
-	WebhookFormatSLACk WebhookFormat = "SLACK"
-)
-
-var AllWebhookFormat = []WebhookFormat{
-	WebhookFormatStandard,
-	WebhookFormatSLACk,
-}
-
-func (e WebhookFormat) IsValid() bool {
-	switch e {
-	case WebhookFormatStandard, WebhookFormatSLACk:
-		return true
-	}
-	return false
-}
-
-func (e WebhookFormat) String() string {
-	return string(e)
-}
-
-func (e *WebhookFormat) UnmarshalGQL(v any) error {
-	str, ok := v.(string)
-	if !ok {
-		return fmt.Errorf("enums must be strings")
-	}
-
-	*e = WebhookFormat(str)
-	if !e.IsValid() {
-		return fmt.Errorf("%s is not a valid WebhookFormat", str)
-	}
-	return nil
-}
-
-func (e WebhookFormat) MarshalGQL(w io.Writer) {
 	_, _ = fmt.Fprint(w, strconv.Quote(e.String()))
 }

@@ -50,6 +50,8 @@ type (
 	GroupEdge          = Edge[*Group]
 	EventConnection    = Connection[Event]
 	EventEdge          = Edge[Event]
+	DeliveryConnection = Connection[*Delivery]
+	DeliveryEdge       = Edge[*Delivery]
 )
 
 // connect makes the connection of a page that was read after a cursor, or from the start for "".

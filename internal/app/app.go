@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -20,6 +21,7 @@ import (
 	"github.com/quorate/quorate/internal/auth"
 	"github.com/quorate/quorate/internal/background"
 	"github.com/quorate/quorate/internal/feed"
+	"github.com/quorate/quorate/internal/notify"
 	"github.com/quorate/quorate/store"
 )
 
@@ -42,6 +44,8 @@ type Config struct {
 	NoBackground     bool
 	TLSCert, TLSKey  string
 
+	Notify notify.Config // Its PublicURL is by default the server's own.
+
 	Logger *slog.Logger
 	Store  store.Options // Its Logger is the one above.
 }
@@ -53,6 +57,7 @@ type Server struct {
 	tls      *tls.Config // Nil for plain HTTP.
 	store    *store.Store
 	feed     *feed.Feed
+	notifier *notify.Notifier
 	demo     []demoLogin
 }
 
@@ -76,6 +81,10 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 		return nil, err
 	}
 	s.feed = feed.New(s.store)
+	config.Notify.PublicURL = cmp.Or(config.Notify.PublicURL, s.URL())
+	if s.notifier, err = notify.New(ctx, s.store, config.Notify, config.Logger); err != nil {
+		return nil, errors.Join(err, s.close())
+	}
 	return s, nil
 }
 
@@ -93,7 +102,7 @@ func (c *Config) check() error {
 			return fmt.Errorf("--allow-origin %q is no origin; give a scheme and one host, such as https://app.example.com, or * for all", origin)
 		}
 	}
-	return auth.CheckAdminToken(c.AdminToken)
+	return cmp.Or(auth.CheckAdminToken(c.AdminToken), c.Notify.Check())
 }
 
 func loadTLS(certFile, keyFile string) (*tls.Config, error) {
@@ -177,6 +186,7 @@ func (s *Server) Run(ctx context.Context) error {
 	})
 	if !config.NoBackground {
 		running.Go(func() { background.Run(ctx, s.store, log) })
+		running.Go(func() { s.notifier.Run(ctx) })
 	}
 
 	<-ctx.Done()

@@ -1,7 +1,7 @@
 package approval
 
 // AdminCommand is a request to change something other than a task's state: a
-// workflow, a step seat, an actor, a group, a token or a delegation.
+// workflow, a step seat, an actor, a group, a token, a delegation or a webhook.
 type AdminCommand interface {
 	administer(*adminEdit) error
 }
@@ -23,6 +23,7 @@ type AdminChange struct {
 	Group      *Group
 	Delegation *Delegation
 	Token      *Token
+	Webhook    *Webhook
 }
 
 // Changed reports whether the command had anything to change.

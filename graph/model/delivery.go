@@ -1,0 +1,27 @@
+package model
+
+import (
+	"context"
+	"time"
+
+	"github.com/quorate/quorate/store"
+)
+
+// Delivery is one event on its way to a webhook. Show it only to an admin.
+type Delivery struct{ *store.Delivery }
+
+// Deliveries shows a page of a webhook's deliveries.
+func (v *View) Deliveries(ctx context.Context, webhookID string, state *store.DeliveryState, first int, after string) (*DeliveryConnection, error) {
+	page, err := v.store.Deliveries(ctx, webhookID, state, first, after)
+	return connect(page, each(page.Items, func(d *store.Delivery) *Delivery { return &Delivery{d} }), after), err
+}
+
+func (d *Delivery) LastStatus() *int   { return optional(d.Delivery.LastStatus) }
+func (d *Delivery) LastError() *string { return optional(d.Delivery.LastError) }
+
+func (d *Delivery) NextAttemptAt() *time.Time {
+	if d.State != store.Pending {
+		return nil
+	}
+	return &d.DueAt
+}

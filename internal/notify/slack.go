@@ -1,0 +1,39 @@
+package notify
+
+import (
+	"fmt"
+	"strings"
+)
+
+// slackBody is a message for an incoming webhook. It asks for no previews of links in users' text.
+type slackBody struct {
+	Text        string `json:"text"`
+	UnfurlLinks bool   `json:"unfurl_links"`
+	UnfurlMedia bool   `json:"unfurl_media"`
+}
+
+// slackEscaper disarms the three characters that Slack's mentions and labelled links are made of.
+var slackEscaper = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
+
+// slackText says which task it is, what happened, and who is asked now.
+func slackText(p parcel, publicURL string) string {
+	const maxNames = 10
+	escape := slackEscaper.Replace
+	t := p.task
+	if t == nil {
+		return escape(p.happened())
+	}
+	text := fmt.Sprintf("<%s|%s> (%s, from %s)\n%s",
+		escape(p.link(publicURL)), escape(oneLine(t.Title)), t.Entry.Workflow, escape(p.requester()), escape(p.happened()))
+	var names []string
+	for _, actor := range p.dir.WaitingOn(t, maxNames+1) {
+		names = append(names, escape(clipped(p.name(actor), 100)))
+	}
+	if len(names) > maxNames {
+		names[maxNames] = "and others"
+	}
+	if len(names) > 0 {
+		text += fmt.Sprintf("\nAsked to decide at %s: %s", t.Entry.Step, strings.Join(names, ", "))
+	}
+	return text
+}

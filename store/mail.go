@@ -1,0 +1,239 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/quorate/quorate/internal/approval"
+)
+
+var (
+	insertMail  = inserting("deliveries", "id channel #cursor recipient occasion #due_at", "ON CONFLICT (id) DO NOTHING")
+	putAsked    = inserting("asked", "#task entry actors", "ON CONFLICT (task) DO UPDATE SET entry = excluded.entry, actors = excluded.actors")
+	deleteAsked = deleting("asked", "#task")
+)
+
+// staleNews is the age at which an event is no longer worth a mail, as when mail was off for a while.
+const staleNews = 72 * time.Hour
+
+// OpenMail has mail queued for what is committed from now on. After the first time it changes nothing.
+func (s *Store) OpenMail(ctx context.Context) error {
+	if c, err := readChannel(ctx, s.quietReader(), MailChannel); c != nil || err != nil {
+		return err
+	}
+	return s.write(ctx, "", func(b *batch) error { return b.openChannel(MailChannel) })
+}
+
+// FeedMail queues the mail of the next stretch of the log, and reports whether
+// there is more. Each mail is queued once, however many servers call it.
+func (s *Store) FeedMail(ctx context.Context) (more bool, err error) {
+	p, err := s.planMail(ctx)
+	if p == nil {
+		return false, err
+	}
+	head := s.cursor.Load()
+	if p.fed >= head {
+		return false, nil
+	}
+	query := sqlf("SELECT record, hash FROM events WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?", p.fed, head, upkeepPage)
+	events, more, err := readEvents(ctx, s.quietReader(), query, upkeepPage)
+	if err != nil {
+		return false, err
+	}
+	if p.fed = head; more {
+		p.fed = events[len(events)-1].Cursor
+	}
+	events = slices.DeleteFunc(events, func(e *approval.Event) bool { return !e.OfTask() || p.now.Sub(e.At) > staleNews })
+	nums := make([]int64, len(events))
+	for i, e := range events {
+		nums[i] = taskNum(e.TaskID)
+	}
+	if err := p.consider(ctx, nums, events); err != nil {
+		return false, err
+	}
+	stored, err := p.store(ctx)
+	return more && stored, err
+}
+
+// SweepMail asks those whom a change of staff or a delegation has brought to an
+// idle task. It goes through a page of the open tasks after one, from 0, and
+// returns where to go on if there are more.
+func (s *Store) SweepMail(ctx context.Context, after int64) (next int64, more bool, err error) {
+	p, err := s.planMail(ctx)
+	if p == nil {
+		return after, false, err
+	}
+	nums, err := column[int64](ctx, s.quietReader(), sqlf("SELECT task FROM asked WHERE task > ? ORDER BY task LIMIT ?", after, upkeepPage))
+	if err != nil || len(nums) == 0 {
+		return after, false, err
+	}
+	if err := p.consider(ctx, nums, nil); err != nil {
+		return after, false, err
+	}
+	if len(p.rows) > 0 {
+		if stored, err := p.store(ctx); !stored {
+			return after, true, err
+		}
+	}
+	return nums[len(nums)-1], len(nums) == upkeepPage, nil
+}
+
+// UndoneBy lists the latest of the decisions that a move superseded, newest first.
+func (s *Store) UndoneBy(ctx context.Context, moved *approval.Event, limit int) ([]*approval.Decision, error) {
+	// Their events come just before the move's own.
+	query := sqlf("SELECT record, hash FROM events WHERE task = ? AND cursor < ? ORDER BY cursor DESC LIMIT ?", taskNum(moved.TaskID), moved.Cursor, limit)
+	events, _, err := readEvents(ctx, s.quietReader(), query, limit)
+	if err != nil {
+		return nil, err
+	}
+	var undone []*approval.Decision
+	for _, e := range events {
+		if e.Type != approval.DecisionSuperseded || e.Decision.SupersededBy != approval.Rework {
+			break
+		}
+		undone = append(undone, e.Decision)
+	}
+	return undone, nil
+}
+
+// mailPlan is mail worked out ahead of the write lock, since that means counting slates.
+type mailPlan struct {
+	channelRow
+	s    *Store
+	now  time.Time
+	dir  *approval.Directory
+	rows map[int64]writes // By task.
+}
+
+// asked is who has had a mail asking them to decide in an entry.
+type asked struct {
+	entry  string
+	actors []string // Sorted.
+}
+
+// planMail returns nil when mail was never set up.
+func (s *Store) planMail(ctx context.Context) (*mailPlan, error) {
+	c, err := readChannel(ctx, s.quietReader(), MailChannel)
+	if c == nil {
+		return nil, err
+	}
+	return &mailPlan{channelRow: *c, s: s, now: s.Now(), rows: map[int64]writes{}}, nil
+}
+
+// consider plans the mail for tasks as they are now, and for events of theirs.
+func (p *mailPlan) consider(ctx context.Context, nums []int64, events []*approval.Event) error {
+	s := p.s
+	tasks, err := s.tasksByNum(ctx, s.quietReader(), nums)
+	if err != nil || len(tasks) == 0 {
+		return err
+	}
+	before := map[int64]asked{}
+	var num int64
+	var entry, actors string
+	query := sqlf("SELECT task, entry, actors FROM asked WHERE ?", s.db.in("task", nums))
+	if err := s.quietReader().scan(ctx, query, []any{&num, &entry, &actors}, func() error {
+		before[num] = asked{entry, strings.Fields(actors)}
+		return nil
+	}); err != nil {
+		return err
+	}
+	if _, err := s.Sync(ctx); err != nil {
+		return err
+	}
+	p.dir = s.Directory()
+
+	for _, e := range events {
+		t := tasks[taskNum(e.TaskID)]
+		if t == nil {
+			continue
+		}
+		occasion, recipients := p.dir.Concerned(e, t, p.now)
+		p.mail(t, e.Cursor, e.Hash, occasion, recipients)
+	}
+	for num, t := range tasks {
+		p.ask(t, before[num])
+	}
+	return nil
+}
+
+// ask plans a mail to each actor who has a task in their inbox and has not been
+// asked in its entry.
+func (p *mailPlan) ask(t *approval.Task, before asked) {
+	if !t.Open() {
+		if before.entry != "" {
+			p.add(t, deleteAsked, taskNum(t.ID))
+		}
+		return
+	}
+	fresh := before.entry != t.Entry.ID
+	if fresh {
+		before.actors = nil
+	}
+	news := slices.DeleteFunc(p.dir.Inboxes(t, p.now), func(actor string) bool {
+		_, found := slices.BinarySearch(before.actors, actor)
+		return found
+	})
+	if !fresh && len(news) == 0 {
+		return
+	}
+	p.add(t, putAsked, taskNum(t.ID), t.Entry.ID, strings.Join(slices.Sorted(slices.Values(slices.Concat(before.actors, news))), " "))
+	if fresh && micros(t.Entry.CreatedAt) < p.openedAt {
+		// The entry is older than mail, so only a seat made since is news.
+		news = slices.DeleteFunc(news, func(actor string) bool {
+			return !slices.ContainsFunc(t.Seats, func(seat *approval.Seat) bool {
+				return micros(seat.CreatedAt) >= p.openedAt && slices.Contains(p.dir.HoldersOf(actor), seat.Holder)
+			})
+		})
+	}
+	p.mail(t, t.Cursor, t.Hash, approval.OccasionAsked, news)
+}
+
+// mail plans a mail about an event to each of the actors who has an address.
+func (p *mailPlan) mail(t *approval.Task, cursor int64, hash string, occasion approval.Occasion, actors []string) {
+	for _, actor := range actors {
+		if p.dir.ActorOrUnknown(actor).MailAddress() != "" {
+			id := approval.ChainHash(hash, string(occasion)+" "+actor)[:32]
+			p.add(t, insertMail, id, MailChannel, cursor, actor, string(occasion), micros(p.now))
+		}
+	}
+}
+
+func (p *mailPlan) add(t *approval.Task, s *shape, row ...any) {
+	num := taskNum(t.ID)
+	if p.rows[num] == nil {
+		p.rows[num] = writes{}
+	}
+	p.rows[num].add(s, row...)
+}
+
+// store writes the plan, less the tasks that were deleted meanwhile. It reports
+// false, and writes nothing, when another plan was stored since this one was begun.
+func (p *mailPlan) store(ctx context.Context) (bool, error) {
+	return result(ctx, p.s, "", func(b *batch) (bool, error) {
+		c, err := readChannel(b.ctx, b.querier(), MailChannel)
+		if c == nil || c.feedings != p.feedings {
+			return false, err
+		}
+		w := writes{}
+		if len(p.rows) > 0 {
+			alive, err := column[int64](b.ctx, b.querier(), sqlf("SELECT num FROM tasks WHERE ?", p.s.db.in("num", slices.Collect(maps.Keys(p.rows)))))
+			if err != nil {
+				return false, err
+			}
+			for _, num := range alive {
+				for shape, planned := range p.rows[num] {
+					for _, row := range planned.rows {
+						w.add(shape, row...)
+					}
+				}
+			}
+		}
+		if err := b.exec(sqlf("UPDATE channels SET fed = ?, feedings = feedings + 1 WHERE name = ?", p.fed, MailChannel)); err != nil {
+			return false, err
+		}
+		return true, b.flushWith(w)
+	})
+}
