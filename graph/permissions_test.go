@@ -80,8 +80,6 @@ type permission struct {
 	shows   string
 	refusal string // For the rest who see the task. FORBIDDEN by default.
 	except  map[string]string
-	// rightsOnly counts a caller as served once past the check of their rights.
-	rightsOnly bool
 }
 
 func without(callers string, names ...string) string {
@@ -113,7 +111,7 @@ var permissions = map[string]permission{
 	"Query.entry":         {call: `entry(id: "$entry") {id}`, stage: inReview, serves: insiders, shows: "$entry"},
 	"Query.seat":          {call: `seat(id: "$watch") {id}`, stage: inReview, serves: insiders, shows: "$watch"},
 	"Query.events":        {call: `events(after: "$cursor") {nodes {taskId}}`, stage: inReview, serves: insiders, shows: "$task"},
-	"Query.webhooks":      {call: `webhooks {id}`, serves: admins, rightsOnly: true},
+	"Query.webhooks":      {call: `webhooks {id}`, serves: admins + " boss/none boss/REQUEST boss/WORK boss/MANAGE"},
 
 	"Subscription.events":        {call: `events(after: "$cursor") {taskId}`, stage: inReview, serves: insiders, shows: "$task"},
 	"Subscription.quorumChanged": {call: `quorumChanged(after: "$cursor") {taskId}`, stage: inReview, serves: insiders, shows: "$task"},
@@ -159,10 +157,10 @@ var permissions = map[string]permission{
 	"Mutation.addDelegation":    {call: `addDelegation(input: {delegate: "spare", workflow: "public", until: "2999-01-01T00:00:00Z"})`, serves: unscoped},
 	"Mutation.removeDelegation": {call: `removeDelegation(input: {delegationId: "$delegation"})`, serves: admins + " stranger"},
 
-	// These inputs are bad, so that nothing is ever sent.
-	"Mutation.saveWebhook":   {call: `saveWebhook(input: {url: ""})`, serves: admins, rightsOnly: true},
-	"Mutation.deleteWebhook": {call: `deleteWebhook(input: {webhookId: "gone"})`, serves: admins, rightsOnly: true},
-	"Mutation.redeliver":     {call: `redeliver(input: {deliveryId: "gone"})`, serves: admins, rightsOnly: true},
+	// The webhook is disabled, so nothing is ever sent.
+	"Mutation.saveWebhook":   {call: `saveWebhook(input: {url: "http://127.0.0.1:9/", enabled: false})`, serves: admins},
+	"Mutation.deleteWebhook": {call: `deleteWebhook(input: {webhookId: "gone"})`, serves: admins},
+	"Mutation.redeliver":     {call: `redeliver(input: {deliveryId: "gone"})`, except: forAll(admins, "NOT_FOUND")},
 }
 
 func (p permission) want(caller string) string {
@@ -304,7 +302,6 @@ func attempt(t *testing.T, c *testenv.Client, kind string, p permission, fixture
 		response = c.Try(operation, nil)
 	}
 	switch {
-	case p.rightsOnly && !slices.Contains([]string{"UNAUTHENTICATED", "FORBIDDEN", "INTERNAL"}, response.Code()):
 	case response.Code() != "":
 		return response.Code()
 	case !strings.Contains(response.Data.String(), fixture.Replace(p.shows)):
