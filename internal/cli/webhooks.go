@@ -29,7 +29,7 @@ func (f *webhookFlags) addTo(cmd *cobra.Command) {
 	choiceFlag(cmd, &f.format, "format", client.AllWebhookFormat, "standard (the default) or slack")
 	choicesFlag(cmd, &f.types, "type", client.AllEventType, "only events of these types, such as task_closed")
 	cmd.Flags().StringVar(&f.workflow, "workflow", "", "only events of this workflow")
-	cmd.Flags().BoolVar(&f.enabled, "enabled", true, "--enabled=false pauses it, and --enabled resumes it")
+	cmd.Flags().BoolVar(&f.enabled, "enabled", true, "--enabled=false turns it off, and it misses events until --enabled")
 }
 
 // save lays the flags that were given over input.
