@@ -1,12 +1,17 @@
 package cli
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/quorate/quorate/internal/app"
 	"github.com/quorate/quorate/internal/client"
+	"github.com/quorate/quorate/internal/testenv"
+	"github.com/quorate/quorate/store/storetest"
 )
 
 func TestApplyReadsAnySavedFileAndPlacesItsProblems(t *testing.T) {
@@ -57,4 +62,32 @@ func TestATokenIsScopedListedAndRevoked(t *testing.T) {
 	r.start("ana", "token", "revoke", made.Secret).exits(1).says("no token was revoked")
 	r.ok("ana", "token", "revoke", made.Token.Id)
 	r.start("laptop", "whoami").exits(1).says("UNAUTHENTICATED")
+}
+
+func TestAWebhookIsAddedChangedRedeliveredAndDeleted(t *testing.T) {
+	t.Parallel()
+	r := rigOf(t, testenv.Start(t, storetest.SQLite(t), func(config *app.Config) { config.Notify.AllowPrivate = true }))
+	received := make(chan struct{}, 10)
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { received <- struct{}{} }))
+	defer receiver.Close()
+	var added struct {
+		Secret  string
+		Webhook client.Webhook
+	}
+	decode(t, r.ok("admin", "webhook", "add", receiver.URL, "--type", "task_created", "--json"), &added)
+	contains(t, added.Secret, "whsec_")
+	id := added.Webhook.Id
+	r.ok("admin", "webhook", "update", id, "--workflow", "release")
+	contains(t, r.ok("admin", "webhook", "list"), id, "true", "release", "task_created", receiver.URL)
+
+	r.ok("ci", "ask", "release", "--title", "Ship")
+	var deliveries []client.Delivery
+	testenv.Eventually(t, "a delivery", func() bool {
+		decode(t, r.ok("admin", "webhook", "deliveries", id, "--state", "delivered", "--json"), &deliveries)
+		return len(deliveries) == 1
+	})
+	r.ok("admin", "webhook", "redeliver", deliveries[0].Id)
+	testenv.Eventually(t, "the second delivery", func() bool { return len(received) == 2 })
+	r.ok("admin", "webhook", "delete", id)
+	equal(t, r.ok("admin", "webhook", "list", "--json"), "[]")
 }
