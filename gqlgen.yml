@@ -31,10 +31,6 @@ models:
   Int: {model: github.com/99designs/gqlgen/graphql.Int}
 
   # Fields that have a resolver.
-  Task:
-    model: github.com/quorate/quorate/graph/model.Task
-    fields:
-      receipt: {resolver: true}
   Webhook:
     model: github.com/quorate/quorate/internal/approval.Webhook
     fields:
@@ -56,6 +52,7 @@ models:
   Blocker: {model: github.com/quorate/quorate/internal/approval.Blocker}
   Invitation: {model: github.com/quorate/quorate/internal/approval.Invitation}
   Token: {model: github.com/quorate/quorate/internal/approval.Token}
+  Identity: {model: github.com/quorate/quorate/internal/approval.Identity}
   SeatSnapshot:
     model: github.com/quorate/quorate/internal/approval.Seat
     fields:
@@ -110,6 +107,8 @@ models:
   CompleteMarkerInput: {model: github.com/quorate/quorate/internal/approval.CompleteMarker}
   RetryMarkerInput: {model: github.com/quorate/quorate/internal/approval.RetryMarker}
   SaveActorInput: {model: github.com/quorate/quorate/internal/approval.SaveActor}
+  BindActorInput: {model: github.com/quorate/quorate/internal/approval.BindActor}
+  IdentityInput: {model: github.com/quorate/quorate/internal/approval.Identity}
   SetGroupMembersInput: {model: github.com/quorate/quorate/internal/approval.SetGroupMembers}
   CreateTokenInput: {model: github.com/quorate/quorate/internal/approval.CreateToken}
   RevokeTokenInput: {model: github.com/quorate/quorate/internal/approval.RevokeToken}

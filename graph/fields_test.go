@@ -135,6 +135,7 @@ func TestEveryFieldHasAValueAtSomePointInATasksLife(t *testing.T) {
 func (c census) administer(s *testenv.Server, p map[string]*testenv.Client) {
 	admin := s.Admin()
 	c.mutate(admin, "saveActor", `id: "dev", email: "dev@example.com", attributes: {level: 2}`)
+	c.mutate(admin, "bindActor", `actor: "dev", identity: {issuer: "https://id.example", subject: "1"}`)
 	c.mutate(admin, "applyWorkflow", "source: "+strconv.Quote(everythingWorkflow))
 	c.mutate(admin, "setGroupMembers", `name: "team", members: ["eli", "dev"]`)
 	seat := c.mutate(admin, "setStepSeat", `workflow: "everything", step: "draft", role: "watcher", holder: "ana"`).Text("seat.id")

@@ -66,14 +66,12 @@ type (
 	queryResolver        struct{ *resolver }
 	mutationResolver     struct{ *resolver }
 	subscriptionResolver struct{ *resolver }
-	taskResolver         struct{ *resolver }
 	webhookResolver      struct{ *resolver }
 )
 
 func (r *resolver) Query() generated.QueryResolver               { return queryResolver{r} }
 func (r *resolver) Mutation() generated.MutationResolver         { return mutationResolver{r} }
 func (r *resolver) Subscription() generated.SubscriptionResolver { return subscriptionResolver{r} }
-func (r *resolver) Task() generated.TaskResolver                 { return taskResolver{r} }
 func (r *resolver) Webhook() generated.WebhookResolver           { return webhookResolver{r} }
 
 type headKey struct{}

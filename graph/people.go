@@ -61,9 +61,15 @@ func removedPayload(change *approval.AdminChange, _ *model.View) *model.RemovedP
 }
 
 func (r mutationResolver) SaveActor(ctx context.Context, input approval.SaveActor) (*model.ActorPayload, error) {
-	return administer(ctx, r, input, func(change *approval.AdminChange, view *model.View) *model.ActorPayload {
-		return &model.ActorPayload{Actor: view.Actor(change.Actor)}
-	})
+	return administer(ctx, r, input, actorPayload)
+}
+
+func (r mutationResolver) BindActor(ctx context.Context, input approval.BindActor) (*model.ActorPayload, error) {
+	return administer(ctx, r, input, actorPayload)
+}
+
+func actorPayload(change *approval.AdminChange, view *model.View) *model.ActorPayload {
+	return &model.ActorPayload{Actor: view.Actor(change.Actor)}
 }
 
 func (r mutationResolver) SetGroupMembers(ctx context.Context, input approval.SetGroupMembers) (*model.GroupPayload, error) {

@@ -151,6 +151,7 @@ var permissions = map[string]permission{
 	"Mutation.retryMarker":    {call: `retryMarker(input: {entryId: "$entry", position: 0})`, stage: inReview, serves: managers},
 
 	"Mutation.saveActor":        {call: `saveActor(input: {id: "newcomer"})`, serves: admins + " backend"},
+	"Mutation.bindActor":        {call: `bindActor(input: {actor: "stranger", identity: {issuer: "https://id.example", subject: "1"}})`, serves: admins},
 	"Mutation.setGroupMembers":  {call: `setGroupMembers(input: {name: "team", members: []})`, serves: admins},
 	"Mutation.createToken":      {call: `createToken(input: {})`, serves: without(unscoped, "backend>author", "backend>boss")},
 	"Mutation.revokeToken":      {call: `revokeToken(input: {tokenId: "$token"})`, serves: admins + " stranger"},

@@ -89,14 +89,19 @@ func (b *batch) administer(c approval.Credential, command approval.AdminCommand)
 	if err != nil {
 		return nil, err
 	}
+	return change, b.stageAdmin(change)
+}
+
+// stageAdmin makes a change to the directory part of the batch.
+func (b *batch) stageAdmin(change *approval.AdminChange) error {
 	b.append(change.Events)
 	if change.Empty() {
-		return change, nil
+		return nil
 	}
 	if err := b.changeDirectory(&change.DirectoryChange); err != nil {
-		return nil, err
+		return err
 	}
-	return change, b.askForRecount(change)
+	return b.askForRecount(change)
 }
 
 // DeleteTask erases a task with all that belongs to it, and reports whether there was one.

@@ -37,7 +37,6 @@ type ResolverRoot interface {
 	Mutation() MutationResolver
 	Query() QueryResolver
 	Subscription() SubscriptionResolver
-	Task() TaskResolver
 	Webhook() WebhookResolver
 }
 
@@ -77,6 +76,7 @@ type MutationResolver interface {
 	CompleteMarker(ctx context.Context, input approval.CompleteMarker) (*model.MarkerPayload, error)
 	RetryMarker(ctx context.Context, input approval.RetryMarker) (*model.MarkerPayload, error)
 	SaveActor(ctx context.Context, input approval.SaveActor) (*model.ActorPayload, error)
+	BindActor(ctx context.Context, input approval.BindActor) (*model.ActorPayload, error)
 	SetGroupMembers(ctx context.Context, input approval.SetGroupMembers) (*model.GroupPayload, error)
 	CreateToken(ctx context.Context, input approval.CreateToken) (*model.TokenPayload, error)
 	RevokeToken(ctx context.Context, input approval.RevokeToken) (*model.RemovedPayload, error)
@@ -112,9 +112,6 @@ type SubscriptionResolver interface {
 	TaskChanged(ctx context.Context, id string) (<-chan *model.Task, error)
 	InboxChanged(ctx context.Context, filter *store.TaskFilter, order model.Order, first int) (<-chan *model.Connection[*model.Task], error)
 }
-type TaskResolver interface {
-	Receipt(ctx context.Context, obj *model.Task) (*string, error)
-}
 type WebhookResolver interface {
 	Deliveries(ctx context.Context, obj *approval.Webhook, state *store.DeliveryState, first int, after *string) (*model.Connection[*model.Delivery], error)
 }
@@ -147,6 +144,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("AddDelegationInput", ec.unmarshalInputAddDelegationInput),
 			graphql.NewInputUnmarshaler("AddSeatInput", ec.unmarshalInputAddSeatInput),
 			graphql.NewInputUnmarshaler("ApplyWorkflowInput", ec.unmarshalInputApplyWorkflowInput),
+			graphql.NewInputUnmarshaler("BindActorInput", ec.unmarshalInputBindActorInput),
 			graphql.NewInputUnmarshaler("CancelTaskInput", ec.unmarshalInputCancelTaskInput),
 			graphql.NewInputUnmarshaler("ClaimJobsInput", ec.unmarshalInputClaimJobsInput),
 			graphql.NewInputUnmarshaler("ClaimMarkerInput", ec.unmarshalInputClaimMarkerInput),
@@ -159,6 +157,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("EnsureSeatInput", ec.unmarshalInputEnsureSeatInput),
 			graphql.NewInputUnmarshaler("EventFilter", ec.unmarshalInputEventFilter),
 			graphql.NewInputUnmarshaler("ExtendLeaseInput", ec.unmarshalInputExtendLeaseInput),
+			graphql.NewInputUnmarshaler("IdentityInput", ec.unmarshalInputIdentityInput),
 			graphql.NewInputUnmarshaler("MoveTaskInput", ec.unmarshalInputMoveTaskInput),
 			graphql.NewInputUnmarshaler("NewSeat", ec.unmarshalInputNewSeat),
 			graphql.NewInputUnmarshaler("RecordDecisionInput", ec.unmarshalInputRecordDecisionInput),
@@ -369,6 +368,8 @@ type Mutation {
 
   "Creates an actor, or changes the fields that are given."
   saveActor(input: SaveActorInput!): ActorPayload
+  "Makes an identity of the single sign-on provider sign in as an existing actor, or unbinds the actor."
+  bindActor(input: BindActorInput!): ActorPayload
   "Creates a group, or replaces its members."
   setGroupMembers(input: SetGroupMembersInput!): GroupPayload
   createToken(input: CreateTokenInput!): TokenPayload
@@ -782,6 +783,8 @@ type Actor {
   email: String
   "Facts for workflows to use, such as a manager's id. Shown to the actor and to admins; otherwise null."
   attributes: JSON
+  "Who signs in as this actor by single sign-on. Shown to the actor and to admins; otherwise null."
+  identity: Identity
   admin: Boolean!
   "May read every task and event."
   auditor: Boolean!
@@ -791,6 +794,12 @@ type Actor {
   delegations: [Delegation!]!
   "Shown to the actor and to admins; otherwise empty."
   tokens: [Token!]!
+}
+
+"The ` + "`" + `iss` + "`" + ` and ` + "`" + `sub` + "`" + ` of an identity provider's tokens."
+type Identity {
+  issuer: String!
+  subject: String!
 }
 
 enum ActorKind {
@@ -1262,6 +1271,17 @@ input SaveActorInput {
   active: Boolean
 }
 
+input BindActorInput {
+  actor: ID!
+  "Null unbinds the actor."
+  identity: IdentityInput
+}
+
+input IdentityInput {
+  issuer: String!
+  subject: String!
+}
+
 input SetGroupMembersInput {
   name: String!
   members: [ID!]!
@@ -1536,6 +1556,8 @@ func (ec *executionContext) childFields_Actor(ctx context.Context, field graphql
 		return ec.fieldContext_Actor_email(ctx, field)
 	case "attributes":
 		return ec.fieldContext_Actor_attributes(ctx, field)
+	case "identity":
+		return ec.fieldContext_Actor_identity(ctx, field)
 	case "admin":
 		return ec.fieldContext_Actor_admin(ctx, field)
 	case "auditor":
@@ -1966,6 +1988,16 @@ func (ec *executionContext) childFields_GroupPayload(ctx context.Context, field 
 		return ec.fieldContext_GroupPayload_group(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type GroupPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Identity(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "issuer":
+		return ec.fieldContext_Identity_issuer(ctx, field)
+	case "subject":
+		return ec.fieldContext_Identity_subject(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Identity", field.Name)
 }
 
 func (ec *executionContext) childFields_Invitation(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2664,6 +2696,20 @@ func (ec *executionContext) field_Mutation_applyWorkflow_args(ctx context.Contex
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (model.ApplyWorkflowInput, error) {
 			return ec.unmarshalNApplyWorkflowInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐApplyWorkflowInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_bindActor_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (approval.BindActor, error) {
+			return ec.unmarshalNBindActorInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐBindActor(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -4098,6 +4144,38 @@ func (ec *executionContext) _Actor_attributes(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_Actor_attributes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Actor", field, true, false, "JSON")
+}
+
+func (ec *executionContext) _Actor_identity(ctx context.Context, field graphql.CollectedField, obj *model.Actor) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Actor_identity(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Identity(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *approval.Identity) graphql.Marshaler {
+			return ec.marshalOIdentity2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐIdentity(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Actor_identity(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Actor",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Identity(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Actor_admin(ctx context.Context, field graphql.CollectedField, obj *model.Actor) (ret graphql.Marshaler) {
@@ -8011,6 +8089,52 @@ func (ec *executionContext) fieldContext_GroupPayload_group(_ context.Context, f
 	return fc, nil
 }
 
+func (ec *executionContext) _Identity_issuer(ctx context.Context, field graphql.CollectedField, obj *approval.Identity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Identity_issuer(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Issuer, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Identity_issuer(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Identity", field, false, false, "String")
+}
+
+func (ec *executionContext) _Identity_subject(ctx context.Context, field graphql.CollectedField, obj *approval.Identity) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Identity_subject(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Subject, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Identity_subject(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Identity", field, false, false, "String")
+}
+
 func (ec *executionContext) _Invitation_role(ctx context.Context, field graphql.CollectedField, obj *approval.Invitation) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9844,6 +9968,50 @@ func (ec *executionContext) fieldContext_Mutation_saveActor(ctx context.Context,
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_saveActor_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_bindActor(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_bindActor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BindActor(ctx, fc.Args["input"].(approval.BindActor))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.ActorPayload) graphql.Marshaler {
+			return ec.marshalOActorPayload2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐActorPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_bindActor(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ActorPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_bindActor_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -13720,7 +13888,7 @@ func (ec *executionContext) _Task_receipt(ctx context.Context, field graphql.Col
 			return ec.fieldContext_Task_receipt(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Task().Receipt(ctx, obj)
+			return obj.Receipt(ctx)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -13731,7 +13899,7 @@ func (ec *executionContext) _Task_receipt(ctx context.Context, field graphql.Col
 	)
 }
 func (ec *executionContext) fieldContext_Task_receipt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Task", field, true, true, "String")
+	return graphql.NewScalarFieldContext("Task", field, true, false, "String")
 }
 
 func (ec *executionContext) _Task_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Task) (ret graphql.Marshaler) {
@@ -16904,6 +17072,55 @@ func UnmarshalApplyWorkflowInput(ctx context.Context, raw any) (model.ApplyWorkf
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputBindActorInput(ctx context.Context, obj any) (approval.BindActor, error) {
+	var it approval.BindActor
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"actor", "identity"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "actor":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("actor"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Actor = data
+		case "identity":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("identity"))
+			data, err := ec.unmarshalOIdentityInput2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐIdentity(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Identity = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBindActorInput unmarshals raw into the BindActorInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBindActorInput(ctx context.Context, raw any) (approval.BindActor, error) {
+	var out approval.BindActor
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BindActorInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCancelTaskInput(ctx context.Context, obj any) (approval.CancelTask, error) {
 	var it approval.CancelTask
 	if obj == nil {
@@ -17647,6 +17864,55 @@ func (ec *executionContext) unmarshalInputExtendLeaseInput(ctx context.Context, 
 func UnmarshalExtendLeaseInput(ctx context.Context, raw any) (approval.ExtendLease, error) {
 	var out approval.ExtendLease
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ExtendLeaseInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputIdentityInput(ctx context.Context, obj any) (approval.Identity, error) {
+	var it approval.Identity
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"issuer", "subject"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "issuer":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("issuer"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Issuer = data
+		case "subject":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("subject"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Subject = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalIdentityInput unmarshals raw into the IdentityInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalIdentityInput(ctx context.Context, raw any) (approval.Identity, error) {
+	var out approval.Identity
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "IdentityInput", raw, &out)
 	return out, err
 }
 
@@ -18989,6 +19255,11 @@ func (ec *executionContext) _Actor(ctx context.Context, sel ast.SelectionSet, ob
 			}
 		case "attributes":
 			out.Values[i] = ec._Actor_attributes(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "identity":
+			out.Values[i] = ec._Actor_identity(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -20621,6 +20892,44 @@ func (ec *executionContext) _GroupPayload(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var identityImplementors = []string{"Identity"}
+
+func (ec *executionContext) _Identity(ctx context.Context, sel ast.SelectionSet, obj *approval.Identity) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, identityImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Identity")
+		case "issuer":
+			out.Values[i] = ec._Identity_issuer(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "subject":
+			out.Values[i] = ec._Identity_subject(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var invitationImplementors = []string{"Invitation"}
 
 func (ec *executionContext) _Invitation(ctx context.Context, sel ast.SelectionSet, obj *approval.Invitation) graphql.Marshaler {
@@ -21096,6 +21405,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "saveActor":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_saveActor(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "bindActor":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_bindActor(ctx, field)
 			})
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
@@ -23412,6 +23728,11 @@ func (ec *executionContext) marshalNBallot2ᚖgithubᚗcomᚋquorateᚋquorate�
 	return ec._Ballot(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalNBindActorInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐBindActor(ctx context.Context, v any) (approval.BindActor, error) {
+	res, err := ec.unmarshalInputBindActorInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) marshalNBlocker2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐBlocker(ctx context.Context, sel ast.SelectionSet, v approval.Blocker) graphql.Marshaler {
 	return ec._Blocker(ctx, sel, &v)
 }
@@ -25075,6 +25396,21 @@ func (ec *executionContext) marshalOID2ᚖstring(ctx context.Context, sel ast.Se
 	_ = ctx
 	res := model.MarshalID(*v)
 	return res
+}
+
+func (ec *executionContext) marshalOIdentity2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐIdentity(ctx context.Context, sel ast.SelectionSet, v *approval.Identity) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Identity(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOIdentityInput2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐIdentity(ctx context.Context, v any) (*approval.Identity, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputIdentityInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOInt2ᚖint(ctx context.Context, v any) (*int, error) {

@@ -65,6 +65,13 @@ func (a *Actor) Attributes() json.RawMessage {
 	return a.Actor.Attributes
 }
 
+func (a *Actor) Identity() *approval.Identity {
+	if !a.view.viewer.SeesDetailsOf(a.ID) {
+		return nil
+	}
+	return a.Actor.Identity
+}
+
 func (a *Actor) Delegations() []*Delegation {
 	if !a.view.viewer.SeesDetailsOf(a.ID) {
 		return nil

@@ -37,6 +37,7 @@ type Config struct {
 	Listen     string
 	DB         string // A SQLite path or a PostgreSQL URL.
 	AdminToken string
+	OIDC       auth.OIDCConfig
 
 	AllowedOrigins   []string
 	RateLimit        int
@@ -58,6 +59,7 @@ type Server struct {
 	store    *store.Store
 	feed     *feed.Feed
 	notifier *notify.Notifier
+	oidc     *auth.OIDC // Nil without single sign-on.
 	demo     []demoLogin
 }
 
@@ -81,6 +83,7 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 		return nil, err
 	}
 	s.feed = feed.New(s.store)
+	s.oidc = auth.NewOIDC(s.store, config.OIDC, config.Logger)
 	config.Notify.PublicURL = cmp.Or(config.Notify.PublicURL, s.URL())
 	if s.notifier, err = notify.New(ctx, s.store, config.Notify, config.Logger); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -102,7 +105,7 @@ func (c *Config) check() error {
 			return fmt.Errorf("--allow-origin %q is no origin; give a scheme and one host, such as https://app.example.com, or * for all", origin)
 		}
 	}
-	return cmp.Or(auth.CheckAdminToken(c.AdminToken), c.Notify.Check())
+	return cmp.Or(auth.CheckAdminToken(c.AdminToken), c.OIDC.Check(), c.Notify.Check())
 }
 
 func loadTLS(certFile, keyFile string) (*tls.Config, error) {
@@ -162,7 +165,7 @@ func (s *Server) close() error {
 func (s *Server) Run(ctx context.Context) error {
 	config, log := s.config, s.config.Logger
 	api := graph.NewHandler(graph.Config{
-		Store: s.store, Feed: s.feed, Auth: auth.New(s.store, config.AdminToken), Logger: log,
+		Store: s.store, Feed: s.feed, Auth: auth.New(s.store, config.AdminToken, s.oidc), Logger: log,
 		AllowedOrigins: config.AllowedOrigins, RateLimit: config.RateLimit, PrivateDirectory: config.PrivateDirectory,
 	})
 	// There is no read or write timeout: waitForTask and streams last long, and the API sets deadlines of its own.
@@ -184,6 +187,10 @@ func (s *Server) Run(ctx context.Context) error {
 			failure = fmt.Errorf("stopped serving: %w", err)
 		}
 	})
+	if s.oidc != nil {
+		// Asking now puts a wrong issuer in the log before anyone tries to sign in.
+		running.Go(func() { s.oidc.Endpoints(ctx) })
+	}
 	if !config.NoBackground {
 		running.Go(func() { background.Run(ctx, s.store, log) })
 		running.Go(func() { s.notifier.Run(ctx) })

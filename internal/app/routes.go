@@ -5,13 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/netip"
-	"net/url"
-	"strings"
 	"time"
 
 	"github.com/quorate/quorate/graph/playground"
-	"github.com/quorate/quorate/web"
+	"github.com/quorate/quorate/internal/auth"
 )
 
 const readyTimeout = 3 * time.Second
@@ -24,7 +21,8 @@ func (s *Server) routes(api http.Handler) http.Handler {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	mux.HandleFunc("GET /config.json", s.serveConsoleConfig)
-	mux.Handle("/", web.Handler())
+	mux.HandleFunc("GET /.well-known/jwks.json", s.serveReceiptKeys)
+	mux.HandleFunc("/", s.serveConsole)
 	return mux
 }
 
@@ -41,24 +39,25 @@ func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
 
 // consoleConfig tells the console how people sign in.
 type consoleConfig struct {
-	Demo []demoLogin `json:"demo"`
-	OIDC any         `json:"oidc"`
+	Demo []demoLogin  `json:"demo"`
+	OIDC *auth.Client `json:"oidc"`
 }
 
 func (s *Server) serveConsoleConfig(w http.ResponseWriter, r *http.Request) {
 	var config consoleConfig
 	// A page elsewhere can point its own name at a loopback address, but cannot forge the Host.
-	if !s.address().IP.IsLoopback() || isLoopbackHost(r.Host) {
+	if !s.address().IP.IsLoopback() || auth.IsLoopbackHost(r.Host) {
 		config.Demo = s.demo
 	}
+	if s.oidc != nil {
+		config.OIDC = s.oidc.Client()
+	}
+	serveJSON(w, config)
+}
+
+func serveJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Content-Type", "application/json")
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = json.NewEncoder(w).Encode(config) // Fails only when the caller has left.
-}
-
-func isLoopbackHost(hostAndPort string) bool {
-	host := (&url.URL{Host: hostAndPort}).Hostname()
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
+	_ = json.NewEncoder(w).Encode(value) // Fails only when the caller has left.
 }

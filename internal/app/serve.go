@@ -50,6 +50,7 @@ func ServeCommand() *cobra.Command {
 	flags.StringVar(&config.Notify.MailFrom, "mail-from", "", "the sender's `address` (default: quorate@ and the host of --public-url)")
 	flags.StringVar(&config.TLSCert, "tls-cert", "", "serve HTTPS with this PEM certificate `file`")
 	flags.StringVar(&config.TLSKey, "tls-key", "", "the PEM key `file` of --tls-cert")
+	addOIDCFlags(flags, &config.OIDC)
 	flags.StringVar(&logLevel, "log-level", "info", "debug, info, warn or error")
 	flags.StringVar(&logFormat, "log-format", "text", "text or json")
 	return cmd

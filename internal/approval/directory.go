@@ -19,6 +19,7 @@ type Actor struct {
 	Admin      bool            `json:"admin,omitempty"`
 	Auditor    bool            `json:"auditor,omitempty"`
 	Active     bool            `json:"active"`
+	Identity   *Identity       `json:"identity,omitempty"` // Who signs in as the actor by single sign-on.
 }
 
 // Group is a named set of actors.
@@ -65,6 +66,7 @@ type Directory struct {
 	actorIDs   func() []string
 	versions   func() map[string][]*Workflow
 	byDelegate func() map[string][]*Delegation
+	byIdentity func() map[Identity]*Actor
 	holders    sync.Map // Actor id → []string.
 	headcounts sync.Map // Group seats → headcount.
 }
@@ -108,6 +110,7 @@ func (d *Directory) With(version int64, c *DirectoryChange) *Directory {
 		}
 	}
 	next.actorIDs = sync.OnceValue(func() []string { return slices.Sorted(maps.Keys(next.actors)) })
+	next.byIdentity = sync.OnceValue(func() map[Identity]*Actor { return indexIdentities(next.actors) })
 	next.versions = sync.OnceValue(func() map[string][]*Workflow {
 		return grouped(next.workflows, func(w *Workflow) string { return w.Name },
 			func(a, b *Workflow) int { return cmp.Compare(a.Version, b.Version) })

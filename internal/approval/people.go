@@ -106,8 +106,8 @@ func changedFields(a, b *Actor) []string {
 	var changed []string
 	for field, same := range map[string]bool{
 		"name": a.Name == b.Name, "kind": a.Kind == b.Kind, "email": a.Email == b.Email,
-		"attributes": bytes.Equal(a.Attributes, b.Attributes),
-		"admin":      a.Admin == b.Admin, "auditor": a.Auditor == b.Auditor, "active": a.Active == b.Active,
+		"attributes": bytes.Equal(a.Attributes, b.Attributes), "identity": sameIdentity(a.Identity, b.Identity),
+		"admin": a.Admin == b.Admin, "auditor": a.Auditor == b.Auditor, "active": a.Active == b.Active,
 	} {
 		if !same {
 			changed = append(changed, field)

@@ -26,6 +26,8 @@ type Token struct {
 	ActAs     bool       `json:"actAs"`
 	CreatedAt time.Time  `json:"createdAt"`
 	ExpiresAt *time.Time `json:"expiresAt"`
+	// Identity is set on an identity provider's token, which is good only while the actor is bound to it.
+	Identity *Identity `json:"-"`
 }
 
 // Credential is what a request presents.
@@ -63,6 +65,8 @@ func (v *Viewer) Check() error {
 		return Refuse(Unauthenticated, "this token has expired; sign in with a new one")
 	case !v.dir.active(t.Actor):
 		return Refuse(Unauthenticated, "actor %q is not active; ask an admin", t.Actor)
+	case t.Identity != nil && !sameIdentity(t.Identity, v.dir.Actor(t.Actor).Identity):
+		return Refuse(Unauthenticated, "this token no longer signs in as %q; sign in again", t.Actor)
 	case v.Via != "" && !t.ActAs:
 		return Refuse(Forbidden, "this token may not act as another actor; drop Quorate-Act-As, or ask an admin for an actAs token")
 	case !v.Actor.Active:

@@ -28,6 +28,7 @@ type Authenticator struct {
 	store *store.Store
 	// admin is the hash of the operator's token, or nil. Comparing hashes hides its length too.
 	admin []byte
+	oidc  *OIDC // Nil without single sign-on.
 }
 
 // CheckAdminToken refuses an operator's token that is too short to be safe. An empty one is none.
@@ -38,10 +39,11 @@ func CheckAdminToken(token string) error {
 	return nil
 }
 
-// New returns an Authenticator for the store's tokens and for adminToken, which
-// must have passed CheckAdminToken and signs in as the built-in admin.
-func New(s *store.Store, adminToken string) *Authenticator {
-	a := &Authenticator{store: s}
+// New returns an Authenticator for the store's tokens, for those of oidc unless
+// that is nil, and for adminToken, which must have passed CheckAdminToken and
+// signs in as the built-in admin.
+func New(s *store.Store, adminToken string, oidc *OIDC) *Authenticator {
+	a := &Authenticator{store: s, oidc: oidc}
 	if adminToken != "" {
 		sum := sha256.Sum256([]byte(strings.TrimSpace(adminToken)))
 		a.admin = sum[:]
@@ -88,6 +90,9 @@ func (a *Authenticator) token(ctx context.Context, secret string) (*approval.Tok
 		}
 	}
 	token, err := a.store.Token(ctx, secret)
+	if token == nil && err == nil && a.oidc != nil {
+		token, err = a.oidc.token(ctx, secret)
+	}
 	if token == nil && err == nil {
 		err = errUnknownToken
 	}

@@ -1,0 +1,199 @@
+package auth
+
+import (
+	"cmp"
+	"context"
+	"crypto"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"github.com/go-jose/go-jose/v4"
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/store"
+)
+
+const (
+	verifiedTokens = 20_000
+	// clockLeeway is how far the provider's clock may be ahead, as go-oidc allows for nbf.
+	clockLeeway = 5 * time.Minute
+	// originsPatience is how long a page waits for a provider that has not answered yet.
+	originsPatience = time.Second
+)
+
+// algorithms holds none with a shared secret, for which a public key could pass.
+var algorithms = []jose.SignatureAlgorithm{
+	jose.RS256, jose.RS384, jose.RS512, jose.PS256, jose.PS384, jose.PS512, jose.ES256, jose.ES384, jose.ES512, jose.EdDSA,
+}
+
+// OIDC signs in the bearers of an identity provider's tokens. A token is
+// verified once and trusted until it expires, even if its key is withdrawn.
+type OIDC struct {
+	config   OIDCConfig
+	store    *store.Store
+	provider *provider
+	verified *lru.Cache[[sha256.Size]byte, *approval.Token]
+}
+
+// NewOIDC returns nil for a configuration without an issuer. The configuration
+// must have passed Check. The provider is not called until it is needed.
+func NewOIDC(s *store.Store, config OIDCConfig, log *slog.Logger) *OIDC {
+	if config.Issuer == "" {
+		return nil
+	}
+	config.ClientID = cmp.Or(config.ClientID, config.Audience)
+	verified, _ := lru.New[[sha256.Size]byte, *approval.Token](verifiedTokens) // Fails only for a size below 1.
+	return &OIDC{config: config, store: s, provider: newProvider(config.Issuer, s.Now, log), verified: verified}
+}
+
+// Client tells a page how to sign in.
+type Client struct {
+	Issuer   string   `json:"issuer"`
+	ClientID string   `json:"clientId"`
+	Scopes   []string `json:"scopes"`
+}
+
+// Client returns the console's settings.
+func (o *OIDC) Client() *Client {
+	return &Client{Issuer: o.config.Issuer, ClientID: o.config.ClientID, Scopes: append([]string{}, o.config.Scopes...)}
+}
+
+// Endpoints lists the provider's URLs that a page calls to sign in, as far as
+// they are known. If the provider has never answered, it is asked.
+func (o *OIDC) Endpoints(ctx context.Context) []string {
+	if o.provider.known.Load() == nil {
+		ctx, cancel := context.WithTimeout(ctx, originsPatience)
+		defer cancel()
+		o.provider.refresh(ctx)
+	}
+	if known := o.provider.known.Load(); known != nil {
+		return []string{o.config.Issuer, known.tokenURL}
+	}
+	return []string{o.config.Issuer}
+}
+
+// token returns what a provider's token stands for, or nil for text that is no signed JWT.
+func (o *OIDC) token(ctx context.Context, raw string) (*approval.Token, error) {
+	key := sha256.Sum256([]byte(raw))
+	if t, ok := o.verified.Get(key); ok && o.store.Viewer(approval.Credential{Token: t}).Check() == nil {
+		return t, nil
+	}
+	signed, err := jose.ParseSignedCompact(raw, algorithms)
+	if err != nil {
+		return nil, nil
+	}
+	id, err := o.verify(ctx, raw, signed)
+	if err != nil {
+		return nil, err
+	}
+	payload := signed.UnsafePayloadWithoutVerification() // Verified just above.
+	signIn, err := o.readClaims(id, payload)
+	if err != nil {
+		return nil, err
+	}
+	digest := sha256.Sum256(payload)
+	actor, err := o.store.SignIn(ctx, signIn, store.ProviderToken{IssuedAt: id.IssuedAt, Digest: hex.EncodeToString(digest[:])})
+	if err != nil {
+		return nil, err
+	}
+	t := &approval.Token{Actor: actor.ID, ExpiresAt: new(id.Expiry.UTC()), Identity: &signIn.Identity}
+	o.verified.Add(key, t)
+	return t, nil
+}
+
+// verify checks a token's signature, issuer, audience and times.
+func (o *OIDC) verify(ctx context.Context, raw string, signed *jose.JSONWebSignature) (*oidc.IDToken, error) {
+	key, err := o.provider.signerOf(ctx, signed)
+	if err != nil {
+		return nil, err
+	}
+	id, err := oidc.NewVerifier(o.config.Issuer, &oidc.StaticKeySet{PublicKeys: []crypto.PublicKey{key}}, &oidc.Config{
+		SupportedSigningAlgs: []string{signed.Signatures[0].Header.Algorithm}, // Parsing held it to algorithms.
+		SkipClientIDCheck:    true,                                            // It knows of one audience only.
+		Now:                  o.store.Now,
+	}).Verify(ctx, raw)
+	var expired *oidc.TokenExpiredError
+	switch {
+	case errors.As(err, &expired):
+		return nil, refuseToken("it has expired; sign in again")
+	case err != nil:
+		return nil, refuseToken("%.300v", err)
+	case !slices.Contains(id.Audience, o.config.Audience) && !slices.Contains(id.Audience, o.config.ClientID):
+		return nil, refuseToken("its audience is not %q; get one that is meant for this server", o.config.Audience)
+	case id.IssuedAt.After(o.store.Now().Add(clockLeeway)):
+		return nil, refuseToken("it was issued in the future; check the provider's clock")
+	}
+	return id, nil
+}
+
+func refuseToken(format string, args ...any) error {
+	return approval.Refuse(approval.Unauthenticated, "this token is not accepted: "+format, args...)
+}
+
+func (o *OIDC) readClaims(id *oidc.IDToken, payload []byte) (signIn approval.SignIn, err error) {
+	var claims map[string]any
+	if err := json.Unmarshal(payload, &claims); err != nil {
+		return signIn, refuseToken("its claims are no JSON object")
+	}
+	text := func(name string) string {
+		value, _ := claims[name].(string)
+		return value
+	}
+	signIn.Identity = approval.Identity{Issuer: o.config.Issuer, Subject: id.Subject}
+	signIn.Name = cmp.Or(text("name"), text("preferred_username"))
+	if claims["email_verified"] == true || text("email_verified") == "true" {
+		signIn.Email = text("email")
+	}
+	if o.config.GroupsClaim == "" {
+		return signIn, nil
+	}
+	if id.IssuedAt.IsZero() {
+		return signIn, refuseToken("it has no iat, so its groups could be out of date; have the provider add one")
+	}
+	signIn.Groups, err = o.readGroups(claims)
+	return signIn, err
+}
+
+// readGroups takes a missing claim for no groups, as that is how providers write an empty one.
+func (o *OIDC) readGroups(claims map[string]any) (map[string]bool, error) {
+	name := o.config.GroupsClaim
+	var values []any
+	switch claim := claimAt(claims, name).(type) {
+	case nil:
+		if claimAt(claims, "_claim_names."+name) != nil || claims["hasgroups"] == true {
+			return nil, refuseToken("it had no room for its %q claim; have the provider send only the groups that Quorate uses", name)
+		}
+	case string:
+		values = []any{claim}
+	case []any:
+		values = claim
+	default:
+		return nil, refuseToken("its %q claim is no list of names; check --oidc-groups-claim", name)
+	}
+	groups := map[string]bool{}
+	for _, feed := range o.config.Groups {
+		group, value := splitFeed(feed)
+		groups[group] = groups[group] || slices.Contains(values, any(value))
+	}
+	return groups, nil
+}
+
+// claimAt finds a claim by its whole name, or else by a path such as realm_access.roles.
+func claimAt(claims map[string]any, name string) any {
+	if value, ok := claims[name]; ok {
+		return value
+	}
+	first, rest, _ := strings.Cut(name, ".")
+	if inner, ok := claims[first].(map[string]any); ok {
+		return claimAt(inner, rest)
+	}
+	return nil
+}

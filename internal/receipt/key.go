@@ -1,0 +1,44 @@
+package receipt
+
+import (
+	"crypto"
+	"crypto/ed25519"
+	"encoding/hex"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+)
+
+// Key signs receipts until a newer one is made, and verifies them until it is retired.
+type Key struct {
+	ID        string
+	Public    ed25519.PublicKey
+	Private   ed25519.PrivateKey // Empty once a newer key signs.
+	CreatedAt time.Time
+	Retired   bool
+}
+
+// NewKey makes a key. Its id is the start of its RFC 7638 thumbprint, in hex so
+// that it never looks like a flag.
+func NewKey(now time.Time) (Key, error) {
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		return Key{}, err
+	}
+	thumbprint, err := (&jose.JSONWebKey{Key: public}).Thumbprint(crypto.SHA256)
+	if err != nil {
+		return Key{}, err
+	}
+	return Key{ID: hex.EncodeToString(thumbprint[:8]), Public: public, Private: private, CreatedAt: now}, nil
+}
+
+// PublicKeys returns the public halves of the keys that are not retired.
+func PublicKeys(keys []Key) jose.JSONWebKeySet {
+	var set jose.JSONWebKeySet
+	for _, key := range keys {
+		if !key.Retired {
+			set.Keys = append(set.Keys, jose.JSONWebKey{Key: key.Public, KeyID: key.ID, Algorithm: string(jose.EdDSA), Use: "sig"})
+		}
+	}
+	return set
+}

@@ -1,0 +1,86 @@
+package receiptcmd
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/quorate/quorate/store"
+)
+
+// Keys returns `quorate keys`, whose subcommands work on the database itself.
+func Keys() *cobra.Command {
+	cmd := &cobra.Command{Use: "keys", Short: "List, rotate and retire the keys that sign receipts"}
+	cmd.AddCommand(
+		keysCommand(&cobra.Command{Use: "list", Short: "List the keys, newest first", Args: cobra.NoArgs}, nil),
+		keysCommand(&cobra.Command{Use: "rotate", Short: "Sign with a new key; older receipts still verify", Args: cobra.NoArgs},
+			func(cmd *cobra.Command, s *store.Store, _ []string) error {
+				_, err := s.RotateKey(cmd.Context())
+				return err
+			}),
+		keysCommand(&cobra.Command{Use: "retire KEY", Short: "Stop publishing a key, so that its receipts no longer verify", Args: cobra.ExactArgs(1)},
+			func(cmd *cobra.Command, s *store.Store, args []string) error {
+				return s.RetireKey(cmd.Context(), args[0])
+			}),
+	)
+	return cmd
+}
+
+// keysCommand has a command make its change, if any, and then list the keys.
+func keysCommand(cmd *cobra.Command, change func(*cobra.Command, *store.Store, []string) error) *cobra.Command {
+	db := cmd.Flags().String("db", "quorate.db", "the path of the server's SQLite file, or its postgres:// URL")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		// Opening would make a database, and a key that no server uses.
+		if _, err := os.Stat(*db); !store.IsPostgres(*db) && err != nil {
+			return errors.New("--db names no file and is no postgres:// URL; give the database that the server uses")
+		}
+		s, err := store.Open(cmd.Context(), *db, store.Options{})
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, s.Close()) }()
+		if change != nil {
+			if err := change(cmd, s, args); err != nil {
+				return err
+			}
+		}
+		return listKeys(cmd, s, *asJSON)
+	}
+	return cmd
+}
+
+type keyRow struct {
+	ID        string    `json:"id"`
+	State     string    `json:"state"`
+	CreatedAt time.Time `json:"createdAt"`
+}
+
+func listKeys(cmd *cobra.Command, s *store.Store, asJSON bool) error {
+	keys, err := s.SigningKeys(cmd.Context())
+	if err != nil {
+		return err
+	}
+	rows := make([]keyRow, len(keys))
+	for i, key := range keys {
+		rows[i] = keyRow{key.ID, "verifies", key.CreatedAt}
+		if key.Retired {
+			rows[i].State = "retired"
+		}
+	}
+	rows[0].State = "signs"
+	if asJSON {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(rows)
+	}
+	table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "KEY\tSTATE\tCREATED")
+	for _, row := range rows {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", row.ID, row.State, row.CreatedAt.Format(time.RFC3339))
+	}
+	return table.Flush()
+}
