@@ -13,20 +13,29 @@ steps:
   - {name: granted, outcome: approved}
 `;
 
+async function paste(page, text) {
+  const editor = page.getByRole("textbox", { name: "Workflow file" });
+  await editor.press("ControlOrMeta+a");
+  await editor.evaluate((node, text) => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", text);
+    node.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+  }, text);
+}
+
 test("the editor shows a problem at its line, and the applied workflow takes invitations", async () => {
   const admin = await app.open("admin", "/workflows");
   await follow(admin, "New workflow");
-  const editor = admin.getByLabel("Workflow file");
-  await editor.fill(source("aprover"));
+  await paste(admin, source("aprover"));
   await see(admin, /Line 5: .*aprover/);
   expect(await admin.locator(".cm-lintRange-error").textContent()).toBe("aprover");
   expect(await button(admin, "Apply").isDisabled()).toBe(true);
   await inspect(admin, "editor-problem");
-  await editor.fill(source("approver"));
+  await paste(admin, source("approver"));
   await click(admin, "Apply");
 
   await follow(admin, "Edit");
-  await admin.getByRole("textbox", { name: "Workflow file" }).fill(`title: Access\n${source("approver")}`);
+  await paste(admin, `title: Access\n${source("approver")}`);
   await click(admin, "Apply");
   await admin.getByRole("heading", { name: "Access", exact: true }).waitFor();
   await admin.getByLabel("Version").selectOption("1");

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { adminToken } from "../../e2e/support/server.mjs";
-import { button, click, fillDialog, follow, headline, progress, see, useConsole } from "./support.js";
+import { button, click, fillDialog, follow, headline, inspect, progress, see, useConsole } from "./support.js";
 
 const app = useConsole();
 
@@ -33,6 +33,7 @@ test("an expense claim goes from the form to a receipt by clicking alone", async
   const fay = await app.open("fay");
   await follow(fay, "Conference in Lisbon");
   await see(fay, "1250.50");
+  await see(progress(fay), "Lee Novak approved at Manager");
   expect(await fay.getByRole("button", { name: /Revise|Cancel task|Move/ }).count()).toBe(0);
   await click(fay, "Approve");
 
@@ -58,7 +59,10 @@ test("a release goes through a round of rework by clicking alone", async () => {
   await see(ana, "You approved as approver.");
   await decide(sam, "Ship billing", "Request changes", "Rotate the **keys** first.");
 
-  await click(eve, "Look again");
+  await see(eve, "This task moved to Draft while you were reading.");
+  await follow(eve, "Inbox");
+  await see(eve, "Yours to submit");
+  await follow(eve, "Ship billing");
   await see(eve, "Rotate the keys first.");
   await click(eve, "Revise");
   await eve.getByLabel("Description").fill("Keys are rotated.");
@@ -146,6 +150,58 @@ test("a manager finds a stuck task, mends it, and moves it on record", async () 
   await headline(admin, "Cancelled");
   await fillDialog(admin, "Delete", {}, "Delete for good");
   await admin.getByRole("heading", { name: "All tasks" }).waitFor();
+});
+
+test("one person decides in two roles, and a manager lifts a veto and retries a job", async () => {
+  await app.server.applyWorkflow(`
+    name: payout
+    roles: [finance]
+    managers: [lee]
+    steps:
+      - name: review
+        seats: {approver: [ana, bob], finance: [ana, cy]}
+        gates:
+          - to: paid
+            need: [{role: approver, approvals: 1}, {role: finance, approvals: 1}, {role: approver, rejections: none}]
+      - {name: paid, on_enter: [{job: pay}], gates: [{to: done}]}
+      - {name: done, outcome: done}`);
+  const { id, entryId, path } = await app.command("eve", "createTask", { workflow: "payout", title: "Pay Acme" });
+  await app.command("bob", "recordDecision", { entryId, verdict: "REJECT" });
+  await app.server.request(
+    `mutation { addSeat(input: { taskId: "${id}", role: "approver", holder: "bob", required: false }) { changed } }`,
+  );
+  const [ana, lee] = await Promise.all([app.open("ana", path), app.open("lee", path)]);
+  await see(lee, "1 objection in the way");
+  await inspect(lee, "task-vetoed");
+  await fillDialog(
+    progress(lee),
+    "Supersede decisions",
+    { Decision: "Bob Okafor rejected at Review", Reason: "Left" },
+    "Supersede",
+  );
+
+  await click(ana, "Approve");
+  await see(ana, "You approved as approver.");
+  await ana.getByLabel("Deciding as").selectOption("finance");
+  await click(ana, "Approve");
+  await see(ana, "1 of 2 different people have approved");
+  await inspect(ana, "task-two-roles");
+  await app.command("cy", "recordDecision", { entryId, verdict: "APPROVE" });
+
+  const { claimJobs } = await app.server.request(
+    `mutation { claimJobs(input: { names: ["pay"], operationId: "1" }) { markers { entryId position epoch } } }`,
+  );
+  await app.server.request(`mutation ($input: CompleteMarkerInput!) { completeMarker(input: $input) { applied } }`, {
+    input: { ...claimJobs.markers[0], error: "the bank is closed" },
+  });
+  await see(progress(lee), "the bank is closed");
+  await inspect(lee, "task-failed-job");
+  await fillDialog(lee, "Retry", {}, "Retry");
+  await see(lee, "Waiting for a worker");
+  await fillDialog(lee, "Set runner", { Runner: "fay" }, "Save");
+  await see(lee.getByRole("complementary"), "Fay Lindqvist");
+  await fillDialog(lee, "Clear decisions", { Step: "review", Reason: "Privacy" }, "Clear decisions");
+  await see(lee, "cleared Cy Tanaka's decision");
 });
 
 test("a delegate decides in the holder's place", async () => {

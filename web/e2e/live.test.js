@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, click, follow, headline, progress, see, useConsole } from "./support.js";
+import { button, click, follow, headline, inspect, progress, see, useConsole } from "./support.js";
 
 const app = useConsole();
 
@@ -14,7 +14,7 @@ test("one person approves and the other's page moves, also after a restart", asy
 
   const ana = await app.open("ana", task.path);
   await click(ana, "Approve");
-  await see(bob, "1 of 2 approvals, waiting on Bob Okafor or Cy Tanaka");
+  await see(bob, "1 of 2 approvals, waiting on you or Cy Tanaka");
 
   app.tolerate(/WebSocket connection|ERR_CONNECTION|ERR_EMPTY_RESPONSE/);
   await app.server.stop("SIGKILL");
@@ -38,6 +38,7 @@ test("a revision made while I read must be looked at before I decide, and my wor
 
   await see(lee, "This task was revised while you were reading.");
   expect(await button(lee, "Approve").isDisabled()).toBe(true);
+  await inspect(lee, "task-overtaken");
   await click(lee, "Show what changed");
   const changes = lee.getByRole("region", { name: "Changed since you read revision 1" });
   expect(await changes.locator("del, ins").allTextContents()).toEqual(["120", "920"]);
@@ -72,6 +73,7 @@ test("offline, a comment fails with its text kept, and the page catches up after
   await cy.getByLabel("Your comment").fill("Is the migration reversible?");
   await click(cy, "Comment");
   await see(cy, "The server did not answer.");
+  await inspect(cy, "task-offline");
   await app.command("eve", "addComment", { taskId: task.id, comment: "Said meanwhile" });
 
   await cy.context().setOffline(false);

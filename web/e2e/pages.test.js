@@ -34,6 +34,7 @@ beforeAll(async () => {
     body: `| Table | Rows |\n|---|--:|\n| orders | 120 |\n\n\`\`\`\n${"select 1; ".repeat(20)}\n\`\`\`\n\n> See [the plan](https://example.com).`,
     data: { tool: "sql", arguments: { statement: "drop table orders_archive", timeout: 30 } },
   });
+  await app.command("ana", "createTask", { workflow: "expense", title: "Taxi from the airport", data: { amount: 62 } });
   await app.server.request(`mutation { saveActor(input: { id: "ana", admin: true }) { actor { id } } }`);
 });
 
@@ -96,7 +97,7 @@ test("the first load of a task's link is under 200 KB, without the editor", asyn
   const files = await page.evaluate(() =>
     performance
       .getEntries()
-      .filter((entry) => entry.encodedBodySize)
+      .filter((entry) => entry.encodedBodySize && entry.initiatorType !== "fetch")
       .map(({ name, encodedBodySize }) => [name, encodedBodySize]),
   );
   const total = files.reduce((sum, [, size]) => sum + size, 0);

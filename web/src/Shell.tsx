@@ -6,6 +6,7 @@ import { useChanges, useConnection } from "./api/hooks";
 import type { Config } from "./auth/config";
 import { signIn, signOut } from "./auth/session";
 import { useViewer } from "./auth/viewer";
+import { focusRow } from "./lists/TaskList";
 import { Avatar, Person } from "./ui/Avatar";
 import { useKeys } from "./ui/keys";
 import { inboxCount } from "./ui/Page";
@@ -19,6 +20,8 @@ const destinations = [
   { href: "/workflows", label: "Workflows", Icon: Workflow },
   { href: "/settings", label: "Settings", Icon: Settings },
 ];
+
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest", inline: "center" });
 
 /** What surrounds every page: navigation, the viewer, and the state of the connection. */
 export function Shell({ demo, children }: { demo: Config["demo"]; children: ReactNode }) {
@@ -37,9 +40,15 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
   useEffect(() => () => inboxCount.set(0), []);
   useEffect(() => {
     scrollTo(0, 0);
-    main.current?.focus({ preventScroll: true });
+    if (!main.current?.contains(document.activeElement)) main.current?.focus({ preventScroll: true });
   }, [path]);
-  useKeys({ i: () => navigate("/"), t: () => navigate("/tasks"), n: () => navigate("/new") });
+  useKeys({
+    i: () => navigate("/"),
+    t: () => navigate("/tasks"),
+    n: () => navigate("/new"),
+    j: () => focusRow(1),
+    k: () => focusRow(-1),
+  });
 
   return (
     <div className="shell">
@@ -67,6 +76,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
               <button
                 key={person.id}
                 aria-pressed={person.id === viewer.id}
+                ref={person.id === viewer.id ? reveal : undefined}
                 onClick={() => signIn(person.token, false)}
               >
                 <Avatar person={person} />
@@ -86,7 +96,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
         {children}
         <div role="status">
           {!connected && (
-            <p className="offline">
+            <p className="toast">
               <WifiOff />
               Offline. This page will catch up when the connection is back.
             </p>

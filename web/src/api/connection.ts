@@ -22,6 +22,8 @@ export function connect(token: string, onUnauthenticated: () => void) {
         // Sharing copies objects, which would turn a raw number into an ordinary object.
         structuralSharing: false,
         retry: (failures, error) => failures < 1 && hasCode(error, "NETWORK", "UNAVAILABLE"),
+        // A read that failed may have been the only one to follow a change. Offline, reconnecting reads again.
+        refetchInterval: ({ state }) => (state.error && state.data !== undefined && online.get() ? 5000 : false),
       },
     },
   });

@@ -508,6 +508,13 @@ export type TasksChangedSubscription = { events:
     | { cursor: string }
    };
 
+export type UnsubmittedQueryVariables = Exact<{
+  author: string;
+}>;
+
+
+export type UnsubmittedQuery = { tasks: { nodes: Array<{ id: string, title: string, ref: string | null, outcome: Outcome | null, updatedAt: string, viewerCan: { submit: boolean }, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string }, step: { title: string }, entry: { createdAt: string, deadline: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string }> } }> } };
+
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
@@ -628,7 +635,7 @@ export type TaskQueryVariables = Exact<{
 }>;
 
 
-export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } } | null };
+export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } } | null };
 
 export type TaskChangedSubscriptionVariables = Exact<{
   id: string;
@@ -637,7 +644,7 @@ export type TaskChangedSubscriptionVariables = Exact<{
 
 export type TaskChangedSubscription = { taskChanged: { cursor: string } | null };
 
-export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } };
+export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, runner: string | null, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } };
 
 export type GateFragment = { to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean }> };
 
@@ -646,13 +653,6 @@ export type PlaceFragment = { role: string, actor: { active: boolean, id: string
 export type SeatDetailFragment = { id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean };
 
 export type MarkerDetailFragment = { position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null };
-
-export type ActiveDecisionsQueryVariables = Exact<{
-  id: string;
-}>;
-
-
-export type ActiveDecisionsQuery = { task: { decisions: { nodes: Array<{ id: string, step: string, verdict: Verdict, decider: { id: string, name: string } }> } } | null };
 
 export type HistoryQueryVariables = Exact<{
   id: string;
@@ -1012,6 +1012,20 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   }
   slate {
     ...Place
+  }
+  decisions(activeOnly: true, first: 200) {
+    nodes {
+      id
+      entryId
+      step
+      verdict
+      decider {
+        ...Person
+      }
+      onBehalfOf {
+        ...Person
+      }
+    }
   }
   waitingOn {
     id
@@ -1450,6 +1464,50 @@ export const TasksChangedDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TasksChangedSubscription, TasksChangedSubscriptionVariables>;
+export const UnsubmittedDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query Unsubmitted($author: ID!) {
+  tasks(filter: {author: $author, open: true, quorum: [NO_GATES]}) {
+    nodes {
+      ...TaskRow
+      viewerCan {
+        submit
+      }
+    }
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}
+fragment TaskRow on Task {
+  id
+  title
+  ref
+  outcome
+  updatedAt
+  author {
+    ...Person
+  }
+  requestedFor {
+    ...Person
+  }
+  workflow {
+    title
+  }
+  step {
+    title
+  }
+  entry {
+    createdAt
+    deadline
+  }
+  quorum {
+    status
+    blockers {
+      message
+    }
+  }
+}`) as unknown as TypedDocumentString<UnsubmittedQuery, UnsubmittedQueryVariables>;
 export const ViewerDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Viewer {
   viewer {
@@ -1726,6 +1784,20 @@ fragment TaskDetail on Task {
   slate {
     ...Place
   }
+  decisions(activeOnly: true, first: 200) {
+    nodes {
+      id
+      entryId
+      step
+      verdict
+      decider {
+        ...Person
+      }
+      onBehalfOf {
+        ...Person
+      }
+    }
+  }
   waitingOn {
     id
   }
@@ -1827,25 +1899,6 @@ export const TaskChangedDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TaskChangedSubscription, TaskChangedSubscriptionVariables>;
-export const ActiveDecisionsDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query ActiveDecisions($id: ID!) {
-  task(id: $id) {
-    decisions(activeOnly: true, first: 200) {
-      nodes {
-        id
-        step
-        verdict
-        decider {
-          ...Person
-        }
-      }
-    }
-  }
-}
-    fragment Person on Actor {
-  id
-  name
-}`) as unknown as TypedDocumentString<ActiveDecisionsQuery, ActiveDecisionsQueryVariables>;
 export const HistoryDocument = /*#__PURE__*/ new TypedDocumentString(`
     query History($id: ID!, $after: Cursor) {
   events(

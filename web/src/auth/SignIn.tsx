@@ -55,7 +55,7 @@ export function SignIn({ config: { demo, oidc }, ended }: { config: Config; ende
         <ErrorNote error={error} />
         {demo && (
           <>
-            <p className="muted">This is a demo. Choose who to be; you can switch at any time.</p>
+            <p className="muted">This is a demo. Choose who to be, and switch any time.</p>
             <div className="demo-people">
               {demo.map((person) => (
                 <button key={person.id} onClick={() => signIn(person.token, false)}>

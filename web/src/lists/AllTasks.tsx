@@ -1,16 +1,16 @@
 import { CheckCheck, ListChecks, SearchX } from "lucide-react";
 import { useRef } from "react";
 import { Link, useSearchParams } from "wouter";
-import { TasksChangedDocument, TasksDocument, type Outcome, type TaskFilter } from "../api/generated";
-import { useChanges, useConnection, usePages } from "../api/hooks";
+import { TasksDocument, type Outcome, type TaskFilter } from "../api/generated";
+import { usePages } from "../api/hooks";
 import { useViewer } from "../auth/viewer";
 import { WorkflowOptions } from "../ui/forms";
 import { useKeys } from "../ui/keys";
 import { Page } from "../ui/Page";
 import { Empty, Loaded, MorePages } from "../ui/states";
-import { pause, useSettled } from "../ui/store";
+import { useSettled } from "../ui/store";
 import { enumLabel, plural } from "../ui/words";
-import { TaskList } from "./TaskList";
+import { TaskList, useLiveList } from "./TaskList";
 
 const outcomes: Outcome[] = ["APPROVED", "REJECTED", "EXPIRED", "DONE", "CANCELLED"];
 const countLimit = 10_000;
@@ -24,7 +24,6 @@ function statusFilter(status: string | null): TaskFilter {
 /** Every task the viewer may see, or with `stuck` those that waiting will not help. The filters live in the URL. */
 export function AllTasks({ stuck }: { stuck?: boolean }) {
   const viewer = useViewer();
-  const { refresh } = useConnection();
   const [params, setParams] = useSearchParams();
   const searchBox = useRef<HTMLInputElement>(null);
   const workflow = params.get("workflow");
@@ -39,7 +38,7 @@ export function AllTasks({ stuck }: { stuck?: boolean }) {
   const tasks = usePages(TasksDocument, { filter, order }, (result) => result.tasks);
   const count = tasks.data?.totalCount;
 
-  useChanges(TasksChangedDocument, {}, () => refresh(TasksDocument.toString()).then(() => pause(1000)));
+  useLiveList(TasksDocument);
   useKeys({ "/": () => searchBox.current?.focus() });
 
   const bind = (name: string) => ({

@@ -1,36 +1,49 @@
 import { CheckCheck } from "lucide-react";
 import { Link } from "wouter";
-import { InboxDocument } from "../api/generated";
-import { usePages } from "../api/hooks";
+import { InboxDocument, UnsubmittedDocument } from "../api/generated";
+import { useGraph, usePages } from "../api/hooks";
+import { useViewer } from "../auth/viewer";
 import { Page } from "../ui/Page";
 import { Empty, Loaded, MorePages } from "../ui/states";
 import { plural } from "../ui/words";
-import { TaskList } from "./TaskList";
+import { TaskList, useLiveList } from "./TaskList";
 
-/** Kept live by the shell, which watches the inbox on every page. */
+/** What waits on the viewer's decision, which the shell keeps live, and then their own drafts and rework. */
 export function Inbox() {
   const inbox = usePages(InboxDocument, {}, (result) => result.inbox);
   const count = inbox.data?.totalCount ?? 0;
+  const own = useGraph(UnsubmittedDocument, { author: useViewer().id });
+  const drafts = own.data?.tasks.nodes.filter((task) => task.viewerCan.submit) ?? [];
+  useLiveList(UnsubmittedDocument);
   return (
     <Page
       title="Inbox"
-      actions={count > 0 && <span className="muted">{plural(count, "task")} waiting on you, oldest first</span>}
+      actions={count > 0 && <span className="muted">{plural(count, "task")} to decide, oldest first</span>}
     >
       <Loaded query={inbox}>
         {({ nodes }) =>
           nodes.length > 0 ? (
             <TaskList tasks={nodes} waiting />
           ) : (
-            <Empty icon={CheckCheck} title="Nothing waits on you">
-              <p>A task appears here the moment it needs your decision.</p>
-              <Link href="/tasks" className="button">
-                See all tasks
-              </Link>
-            </Empty>
+            !own.isPending &&
+            drafts.length === 0 && (
+              <Empty icon={CheckCheck} title="Nothing waits on you">
+                <p>A task appears here the moment it needs your decision.</p>
+                <Link href="/tasks" className="button">
+                  See all tasks
+                </Link>
+              </Empty>
+            )
           )
         }
       </Loaded>
       <MorePages query={inbox} />
+      {drafts.length > 0 && (
+        <>
+          <h2 className="list-title">Yours to submit</h2>
+          <TaskList tasks={drafts} waiting />
+        </>
+      )}
     </Page>
   );
 }

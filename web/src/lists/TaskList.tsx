@@ -1,24 +1,29 @@
-import { useRef } from "react";
 import { Link } from "wouter";
-import type { TaskRowFragment } from "../api/generated";
+import { TasksChangedDocument, type TaskRowFragment } from "../api/generated";
+import { useChanges, useConnection } from "../api/hooks";
 import { Person } from "../ui/Avatar";
-import { useKeys } from "../ui/keys";
 import { statusOf } from "../ui/Status";
+import { pause } from "../ui/store";
 import { Ago, Deadline, Waiting } from "../ui/Time";
 import { capitalize, requester, taskPath } from "../ui/words";
 
+/** Reads a query again, at most once a second, while any task that the viewer may see changes. */
+export function useLiveList(query: { toString(): string }) {
+  const { refresh } = useConnection();
+  useChanges(TasksChangedDocument, {}, () => refresh(query.toString()).then(() => pause(1000)));
+}
+
+/** Moves the focus down or up the rows of the page's lists. */
+export function focusRow(by: number) {
+  const links = [...document.querySelectorAll<HTMLElement>(".task-list a")];
+  const at = links.findIndex((link) => link === document.activeElement);
+  links[Math.max(at + by, 0)]?.focus();
+}
+
 /** Tasks, one a row. `waiting` shows the time at the current step in place of the last change. */
 export function TaskList({ tasks, waiting }: { tasks: TaskRowFragment[]; waiting?: boolean }) {
-  const list = useRef<HTMLUListElement>(null);
-  function moveFocus(by: number) {
-    const links = [...(list.current?.querySelectorAll("a") ?? [])];
-    const at = links.findIndex((link) => link === document.activeElement);
-    links[Math.max(at + by, 0)]?.focus();
-  }
-  useKeys({ j: () => moveFocus(1), k: () => moveFocus(-1) });
-
   return (
-    <ul className="task-list" ref={list}>
+    <ul className="task-list">
       {tasks.map((task) => {
         const { Icon, tone, label } = statusOf(task);
         const blocker = !task.outcome && task.quorum.status === "STUCK" && task.quorum.blockers[0];

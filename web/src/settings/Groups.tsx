@@ -51,16 +51,14 @@ export function Groups() {
                   </span>
                 </div>
                 <span className="badge">{plural(members.totalCount, "member")}</span>
-                {name !== "everyone" && (
-                  <DialogButton
-                    label="Edit"
-                    title={`Members of ${name}`}
-                    confirm="Save"
-                    onSubmit={(send, form) => save(send, name, form)}
-                  >
-                    <StoredMembers name={name} />
-                  </DialogButton>
-                )}
+                <DialogButton
+                  label="Edit"
+                  title={`Members of ${name}`}
+                  confirm="Save"
+                  onSubmit={(send, form) => save(send, name, form)}
+                >
+                  <StoredMembers name={name} />
+                </DialogButton>
               </li>
             ))}
           </Rows>

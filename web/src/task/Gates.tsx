@@ -1,5 +1,6 @@
 import { ArrowRight, Check, CircleDashed, CornerUpLeft, Minus, X } from "lucide-react";
 import type { Counted, GateFragment } from "../api/generated";
+import { useViewer } from "../auth/viewer";
 import { capitalize, listOf, plural, stepTitle } from "../ui/words";
 import type { Task } from "./load";
 
@@ -49,7 +50,7 @@ export function Gates({ task }: { task: Task }) {
           {ruledOut.map((to) => (
             <li key={to}>
               <Minus />
-              The way from here to {stepTitle(task.workflow, to)} does not apply to this task.
+              The gate to {stepTitle(task.workflow, to)} does not apply to this task.
             </li>
           ))}
         </ul>
@@ -91,9 +92,11 @@ function Gate({ task, gate }: { task: Task; gate: GateFragment }) {
 }
 
 function RuleProgress({ task, rule }: { task: Task; rule: Rule }) {
+  const viewer = useViewer();
   const awaited = task.slate
     .filter(({ role, actor, decision }) => role === rule.role && actor.active && !decision)
-    .map(({ actor }) => actor.name);
+    .toSorted((a, b) => Number(b.actor.id === viewer.id) - Number(a.actor.id === viewer.id))
+    .map(({ actor }) => (actor.id === viewer.id ? "you" : actor.name));
   const missing = rule.need - rule.have;
   const who = listOf(awaited, missing === 1 ? "or" : "and");
   const waiting = missing > 1 && missing < awaited.length ? `${missing} of ${who}` : who;

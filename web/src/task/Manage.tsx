@@ -1,7 +1,6 @@
 import { useState } from "react";
 import { useLocation } from "wouter";
 import {
-  ActiveDecisionsDocument,
   CancelTaskDocument,
   ClearDecisionsDocument,
   DeleteTaskDocument,
@@ -12,7 +11,6 @@ import {
 import { useGraph } from "../api/hooks";
 import { DialogButton } from "../ui/Dialog";
 import { Checkbox, Field, textOf, WorkflowOptions } from "../ui/forms";
-import { Loaded } from "../ui/states";
 import { capitalize, stepTitle } from "../ui/words";
 import type { Task } from "./load";
 import type { Reading } from "./reading";
@@ -122,45 +120,40 @@ function Destination({ task }: { task: Task }) {
 export function SupersedeDecisions({ task }: { task: Task }) {
   return (
     <DialogButton
-      label="Supersede"
+      label="Supersede decisions"
       title="Supersede decisions"
       confirm="Supersede"
       onSubmit={(send, form) =>
         send(SupersedeDecisionsDocument, {
-          input: { taskId: task.id, decisionId: textOf(form, "decision") || null, reason: textOf(form, "reason") },
+          input: {
+            taskId: task.id,
+            decisionId: form.get("decision") === "all" ? null : textOf(form, "decision"),
+            reason: textOf(form, "reason"),
+          },
         })
       }
     >
       <p>A superseded decision stops counting and stays in the history.</p>
-      <DecisionChoice task={task} />
+      <Field label="Decision">
+        <select name="decision" required>
+          <option value="">Choose…</option>
+          {task.decisions.nodes.map(({ id, decider, verdict, step }) => (
+            <option key={id} value={id}>
+              {decider.name} {verdicts[verdict].past} at {stepTitle(task.workflow, step)}
+            </option>
+          ))}
+          <option value="all">Every active decision</option>
+        </select>
+      </Field>
       <Reason />
     </DialogButton>
-  );
-}
-
-function DecisionChoice({ task }: { task: Task }) {
-  return (
-    <Loaded query={useGraph(ActiveDecisionsDocument, { id: task.id })}>
-      {(result) => (
-        <Field label="Decision">
-          <select name="decision">
-            {result.task?.decisions.nodes.map(({ id, decider, verdict, step }) => (
-              <option key={id} value={id}>
-                {decider.name} {verdicts[verdict].past} at {stepTitle(task.workflow, step)}
-              </option>
-            ))}
-            <option value="">Every active decision</option>
-          </select>
-        </Field>
-      )}
-    </Loaded>
   );
 }
 
 export function ClearDecisions({ task }: { task: Task }) {
   return (
     <DialogButton
-      label="Clear"
+      label="Clear decisions"
       title="Clear a step's decisions"
       confirm="Clear decisions"
       danger

@@ -4,13 +4,14 @@ import { useViewer } from "../auth/viewer";
 import { DialogButton } from "../ui/Dialog";
 import { statusOf } from "../ui/Status";
 import { Ago, Deadline, Waiting } from "../ui/Time";
-import { capitalize, enumLabel, requester } from "../ui/words";
+import { capitalize, enumLabel, listOf, requester, stepTitle } from "../ui/words";
 import { ballotsOf, Composer } from "./Composer";
 import { Gates } from "./Gates";
 import type { Task } from "./load";
 import { MoveTask, SupersedeDecisions } from "./Manage";
 import { AddSeat } from "./People";
 import type { Reading } from "./reading";
+import { verdicts } from "./verdicts";
 
 function headline(task: Task, asked: boolean): string {
   const unfinished = task.entry.markers.find((marker) => marker.state !== "DONE");
@@ -53,6 +54,7 @@ export function MergeBox({ task, reading, revising }: { task: Task; reading: Rea
         </div>
         {!task.outcome && task.entry.deadline && <Deadline at={task.entry.deadline} />}
       </header>
+      <Settled task={task} />
       {!task.outcome && <Blockers task={task} reading={reading} />}
       <EntryActions task={task} />
       {!task.outcome && <Gates task={task} />}
@@ -61,13 +63,37 @@ export function MergeBox({ task, reading, revising }: { task: Task; reading: Rea
   );
 }
 
+/** The decisions that brought the task here and still count, a line for each step and verdict. */
+function Settled({ task }: { task: Task }) {
+  const earlier = task.decisions.nodes.filter(({ entryId }) => entryId !== task.entry.id);
+  return [...Map.groupBy(earlier, ({ step, verdict }) => `${step} ${verdict}`)].map(([key, decisions]) => {
+    const [first] = decisions;
+    if (!first) return null;
+    const { Icon, tone, past } = verdicts[first.verdict];
+    const names = decisions.map(
+      ({ decider, onBehalfOf }) => decider.name + (onBehalfOf ? ` (for ${onBehalfOf.name})` : ""),
+    );
+    return (
+      <div className="line" key={key}>
+        <Icon className={tone} />
+        <div className="grow">
+          {listOf([...new Set(names)], "and")}{" "}
+          <span className="muted">
+            {past} at {stepTitle(task.workflow, first.step)}
+          </span>
+        </div>
+      </div>
+    );
+  });
+}
+
+/** Blockers that concern an entry action are shown with that action. */
 function Blockers({ task, reading }: { task: Task; reading: Reading }) {
   return task.quorum.blockers
-    .filter(({ code }) => code !== "ACTION_PENDING")
-    .map(({ code, message, role, position }, index) => {
+    .filter(({ position }) => position === null)
+    .map(({ code, message, role }, index) => {
       // A message gives the cause and then, after a semicolon, the remedy.
       const [, cause = message, remedy = ""] = /^(.*); (.*)$/s.exec(message) ?? [];
-      const uncast = task.entry.markers.some((marker) => marker.position === position && marker.kind !== "JOB");
       return (
         <div className="line blocker" key={index}>
           <CircleAlert className="warn" />
@@ -77,7 +103,7 @@ function Blockers({ task, reading }: { task: Task; reading: Reading }) {
           </div>
           {task.viewerCan.manage && (
             <>
-              {(uncast || code === "TOO_FEW_SEATED" || code === "NOBODY_LEFT") && <AddSeat task={task} role={role} />}
+              {(code === "TOO_FEW_SEATED" || code === "NOBODY_LEFT") && <AddSeat task={task} role={role} />}
               {code === "VETOED" && <SupersedeDecisions task={task} />}
               {(code === "CONDITION_FAILED" || code === "NO_GATE_APPLIES") && (
                 <MoveTask task={task} reading={reading} />
@@ -111,14 +137,23 @@ function EntryActions({ task }: { task: Task }) {
   return task.entry.markers.map((marker) => {
     const { Icon, tone, words } = markerLooks[marker.state];
     const facts = [words, marker.claimedBy?.name, marker.epoch > 1 && `attempt ${marker.epoch}`];
+    const failed = marker.state === "FAILED";
+    const seats = marker.kind === "ASSIGN" || marker.kind === "ENSURE_SEAT";
     return (
-      <div className="line" key={marker.position}>
+      <div className={failed ? "line blocker" : "line"} key={marker.position}>
         <Icon className={tone} />
         <div className="grow">
           {capitalize(actionName(marker))} <span className="muted">· {facts.filter(Boolean).join(" · ")}</span>
-          {marker.error && <p className="mono bad">{marker.error}</p>}
+          {marker.error && <p className="mono">{marker.error}</p>}
+          {failed && (
+            <p className="muted">
+              A manager can{" "}
+              {seats ? "add someone by hand, or retry once the cause is mended" : "retry it, or move the task"}.
+            </p>
+          )}
         </div>
-        {marker.state === "FAILED" && task.viewerCan.manage && (
+        {failed && seats && task.viewerCan.manage && <AddSeat task={task} />}
+        {failed && task.viewerCan.manage && (
           <DialogButton
             label="Retry"
             title={`Retry ${actionName(marker)}`}

@@ -40,9 +40,9 @@ export function Sidebar({ task, reading }: { task: Task; reading: Reading }) {
           <h2>Manage</h2>
           <div className="row">
             <MoveTask task={task} reading={reading} />
-            {!task.outcome && <SupersedeDecisions task={task} />}
-            {!task.outcome && <ClearDecisions task={task} />}
             {viewer.admin && <DeleteTask task={task} />}
+            {!task.outcome && task.decisions.nodes.length > 0 && <SupersedeDecisions task={task} />}
+            {!task.outcome && <ClearDecisions task={task} />}
           </div>
         </section>
       )}

@@ -10,7 +10,7 @@ export function Avatar({ person }: { person: PersonFragment }) {
       </span>
     );
   }
-  const hue = Array.from(person.id).reduce((sum, letter) => (sum * 131 + letter.charCodeAt(0)) % 360, 7);
+  const hue = Array.from(person.id).reduce((sum, letter) => ((sum + letter.charCodeAt(0)) * 137) % 359, 0);
   const initials = person.name
     .split(/[\s-]+/, 2)
     .map((word) => Array.from(word)[0])

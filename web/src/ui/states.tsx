@@ -1,5 +1,6 @@
 import { CircleAlert, CloudOff, type LucideIcon } from "lucide-react";
 import { Component, type ReactNode } from "react";
+import { hasCode } from "../api/client";
 import { capitalize } from "./words";
 
 export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
@@ -51,8 +52,19 @@ interface Loadable<T> {
 
 /** A query's data, or why there is none yet. Data stays on screen when a later read fails. */
 export function Loaded<T>({ query, children }: { query: Loadable<T>; children: (data: T) => ReactNode }) {
-  if (query.data !== undefined) return children(query.data);
-  return query.error ? <Failure error={query.error} onRetry={query.refetch} /> : <Skeleton />;
+  const { data, error } = query;
+  if (data === undefined) return error ? <Failure error={error} onRetry={query.refetch} /> : <Skeleton />;
+  return (
+    <>
+      {children(data)}
+      {error && !hasCode(error, "NETWORK") && (
+        <p className="toast" role="alert">
+          <CloudOff />
+          This page may be out of date: {error.message}
+        </p>
+      )}
+    </>
+  );
 }
 
 interface Pageable {

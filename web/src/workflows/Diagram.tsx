@@ -28,7 +28,7 @@ function curve(points: Point[]): string {
     .map(({ x, y }, at) => {
       const next = points[at + 1];
       if (at === 0) return `M${x},${y}`;
-      if (!next) return `L${x},${y}`;
+      if (!next) return "";
       return at === points.length - 2
         ? `Q${x},${y} ${next.x},${next.y}`
         : `Q${x},${y} ${(x + next.x) / 2},${(y + next.y) / 2}`;
@@ -38,7 +38,7 @@ function curve(points: Point[]): string {
 
 function arrange(steps: DiagramProps["steps"]) {
   const graph = new graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 16, edgesep: 14, ranksep: 26, marginx: 6, marginy: 6 });
+  graph.setGraph({ nodesep: 16, edgesep: 22, ranksep: 30, marginx: 6, marginy: 6 });
   // Nodes go by their position, since a step's name could be any key.
   const boxes = steps.map((step, at) => {
     const label = labelOf(step.title);

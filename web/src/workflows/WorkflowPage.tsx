@@ -74,9 +74,7 @@ function Version({ workflow, newest }: { workflow: Workflow; newest: number }) {
               <Link href={`/tasks?workflow=${name}`}>See its tasks</Link>
             </p>
           </div>
-          <pre className="card source" tabIndex={0} role="group" aria-label="Workflow file">
-            {workflow.source}
-          </pre>
+          <pre className="card source">{workflow.source}</pre>
         </div>
         <aside aria-label="Steps and seats">
           <section>

@@ -1,2 +1,0 @@
-const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/Diagram-CIzUFMz8.js","assets/index-o7bPhuuM.js","assets/index-DhE7mEZ8.css"])))=>i.map(i=>d[i]);
-import{Jt as e,S as t,Vt as n,Zt as r,_ as i,m as a}from"./index-o7bPhuuM.js";var o=r(e(),1),s=n(),c=o.lazy(()=>a(()=>import(`./Diagram-CIzUFMz8.js`),__vite__mapDeps([0,1,2])));function l(e){return s.jsx(i,{children:s.jsx(o.Suspense,{fallback:s.jsx(t,{}),children:s.jsx(c,{...e})})})}export{l as t};
