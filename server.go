@@ -3,6 +3,9 @@ package main
 
 import (
 	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
 
 	"github.com/quorate/quorate/internal/app"
 	"github.com/quorate/quorate/internal/cli"
@@ -10,5 +13,6 @@ import (
 )
 
 func main() {
-	os.Exit(cli.Main(os.Args[1:], app.ServeCommand(), app.DemoCommand(), receiptcmd.Keys(), receiptcmd.Verify()))
+	others := slices.Concat([]*cobra.Command{app.DemoCommand()}, app.OperatorCommands(), []*cobra.Command{receiptcmd.Keys(), receiptcmd.Verify()})
+	os.Exit(cli.Main(os.Args[1:], app.ServeCommand(), others...))
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/quorate/quorate/internal/approval"
@@ -23,12 +24,21 @@ func result[T any](ctx context.Context, s *Store, taskID string, run func(*batch
 	return value, nil
 }
 
+// observed is result for a caller's command, which metrics and traces hear of by its type's name.
+func observed[T any](ctx context.Context, s *Store, command any, taskID string, run func(*batch) (T, error)) (value T, err error) {
+	if s.options.OnCommand != nil {
+		done := s.options.OnCommand(ctx, reflect.TypeOf(command).Name())
+		defer func() { done(err) }()
+	}
+	return result(ctx, s, taskID, run)
+}
+
 // CreateTask creates a task, or returns the one made under the same idempotency key.
 func (s *Store) CreateTask(ctx context.Context, c approval.Credential, command approval.CreateTask) (*approval.Change, error) {
 	if err := command.Check(); err != nil {
 		return nil, err
 	}
-	return result(ctx, s, "", func(b *batch) (_ *approval.Change, err error) {
+	return observed(ctx, s, command, "", func(b *batch) (_ *approval.Change, err error) {
 		var earlier *approval.Task
 		if key := command.IdempotencyKey; key != nil {
 			if earlier, err = b.taskByKey(authorKey{b.dir.Viewer(c, b.now).Actor.ID, *key}); err != nil {
@@ -63,7 +73,7 @@ func (b *batch) taskByKey(k authorKey) (*approval.Task, error) {
 // Do runs a command on a task. Timers and lease lapses that were due are applied
 // first, and stand even if the command is refused.
 func (s *Store) Do(ctx context.Context, c approval.Credential, command approval.Command) (*approval.Change, error) {
-	return result(ctx, s, command.Target(), func(b *batch) (*approval.Change, error) { return b.do(c, command) })
+	return observed(ctx, s, command, command.Target(), func(b *batch) (*approval.Change, error) { return b.do(c, command) })
 }
 
 func (b *batch) do(c approval.Credential, command approval.Command) (*approval.Change, error) {
@@ -81,7 +91,7 @@ func (b *batch) do(c approval.Credential, command approval.Command) (*approval.C
 // Administer runs a command on the directory. It binds every later command at
 // once; idle tasks that it affects are left, durably, to Recount.
 func (s *Store) Administer(ctx context.Context, c approval.Credential, command approval.AdminCommand) (*approval.AdminChange, error) {
-	return result(ctx, s, "", func(b *batch) (*approval.AdminChange, error) { return b.administer(c, command) })
+	return observed(ctx, s, command, "", func(b *batch) (*approval.AdminChange, error) { return b.administer(c, command) })
 }
 
 func (b *batch) administer(c approval.Credential, command approval.AdminCommand) (*approval.AdminChange, error) {
@@ -106,17 +116,39 @@ func (b *batch) stageAdmin(change *approval.AdminChange) error {
 
 // DeleteTask erases a task with all that belongs to it, and reports whether there was one.
 func (s *Store) DeleteTask(ctx context.Context, c approval.Credential, id string) (bool, error) {
-	return result(ctx, s, id, func(b *batch) (bool, error) {
+	return observed(ctx, s, approval.DeleteTask{}, id, func(b *batch) (bool, error) {
 		t, err := b.task(id)
 		if err != nil {
 			return false, err
 		}
-		change, err := b.administer(c, approval.DeleteTask{Task: t})
+		deletion := approval.DeleteTask{Task: t}
+		if t != nil && b.dir.Viewer(c, b.now).IsAdmin() {
+			if deletion.Erased, err = b.eventRuns(t); err != nil {
+				return false, err
+			}
+		}
+		change, err := b.administer(c, deletion)
 		if err != nil || !change.Changed() {
 			return false, err
 		}
 		return true, b.erase(t)
 	})
+}
+
+// eventRuns lists the cursors of a task's events, as the first and last of each unbroken run.
+func (b *batch) eventRuns(t *approval.Task) (runs [][2]int64, err error) {
+	if err := b.flush(); err != nil {
+		return nil, err
+	}
+	cursors, err := column[int64](b.ctx, b.querier(), sqlf("SELECT cursor FROM events WHERE task = ? ORDER BY cursor", taskNum(t.ID)))
+	for _, cursor := range cursors {
+		if n := len(runs); n > 0 && runs[n-1][1] == cursor-1 {
+			runs[n-1][1] = cursor
+		} else {
+			runs = append(runs, [2]int64{cursor, cursor})
+		}
+	}
+	return runs, err
 }
 
 func (b *batch) erase(t *approval.Task) error {

@@ -74,6 +74,7 @@ type writer interface {
 // database is a pool of readers and a source of one writing connection.
 type database struct {
 	dialect
+	access  access
 	readers *sqlx.DB
 	writers *sqlx.DB
 	remote  bool   // Other servers may be writing too.
@@ -84,8 +85,17 @@ type database struct {
 	complains rate.Sometimes
 }
 
-func openDatabase(ctx context.Context, name string, log *slog.Logger) (*database, error) {
-	db := &database{log: log, complains: rate.Sometimes{Interval: 5 * time.Second}}
+// access is how much a program may do to a database in opening it.
+type access int
+
+const (
+	owning   access = iota // Create it, migrate it, and keep other servers from a SQLite file.
+	visiting               // None of those; its format must be this program's.
+	copying                // None of those; any format will do.
+)
+
+func openDatabase(ctx context.Context, name string, how access, log *slog.Logger) (*database, error) {
+	db := &database{access: how, log: log, complains: rate.Sometimes{Interval: 5 * time.Second}}
 	var err error
 	switch {
 	case IsPostgres(name):

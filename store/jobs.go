@@ -30,7 +30,7 @@ func (s *Store) ClaimJobs(ctx context.Context, c approval.Credential, claim JobC
 	if err != nil {
 		return nil, err
 	}
-	return result(ctx, s, "", func(b *batch) ([]*approval.Change, error) {
+	return observed(ctx, s, claim, "", func(b *batch) ([]*approval.Change, error) {
 		versions, err := b.dir.Viewer(c, b.now).Workable(claim.Workflow)
 		if err != nil || len(versions) == 0 {
 			return nil, err

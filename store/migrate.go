@@ -32,10 +32,33 @@ func migrate(ctx context.Context, db *sql.DB, dialect goose.Dialect, folder stri
 		return fmt.Errorf("cannot read the database's format: %w", err)
 	}
 	if current > known {
-		return fmt.Errorf("the database has format %d and this program knows up to %d; run a newer quorate", current, known)
+		return formatTooNew(current, known)
 	}
 	if _, err := provider.Up(ctx); err != nil {
 		return fmt.Errorf("cannot update the database's format: %w", err)
+	}
+	return nil
+}
+
+func formatTooNew(current, known int64) error {
+	return fmt.Errorf("the database has format %d and this program knows up to %d; run a newer quorate", current, known)
+}
+
+// checkFormat refuses a database that its access cannot use as it is. It writes nothing.
+func (db *database) checkFormat(ctx context.Context) error {
+	files, err := migrations.ReadDir("migrations/sqlite")
+	if err != nil {
+		return err
+	}
+	var current int64
+	switch known, err := int64(len(files)), db.readers.GetContext(ctx, &current, "SELECT max(version_id) FROM "+migrationsTable); {
+	case err != nil:
+		return fmt.Errorf("this is no Quorate database, or it cannot be read: %w", err)
+	case db.access == copying:
+	case current > known:
+		return formatTooNew(current, known)
+	case current < known:
+		return fmt.Errorf("the database has format %d and this program uses %d; start a server on it once, which updates it", current, known)
 	}
 	return nil
 }

@@ -50,6 +50,9 @@ func (db *database) openPostgres(ctx context.Context, url string) error {
 		db.peers = newPeers(config, db)
 	}
 	db.writers = postgresPool(writing, 1)
+	if db.access != owning {
+		return db.checkFormat(ctx)
+	}
 	return withMigrationLock(ctx, db.readers, func() error {
 		return migrate(ctx, db.readers.DB, goose.DialectPostgres, "postgres")
 	})

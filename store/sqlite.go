@@ -21,6 +21,9 @@ import (
 
 func (db *database) openSQLite(ctx context.Context, name string) error {
 	db.dialect = sqliteDialect{}
+	if _, err := os.Stat(name); err != nil && db.access != owning {
+		return fmt.Errorf("cannot open the database: %w", err)
+	}
 	path, err := createFile(name)
 	if err != nil {
 		return fmt.Errorf("cannot open the database: %w", err)
@@ -31,6 +34,9 @@ func (db *database) openSQLite(ctx context.Context, name string) error {
 	db.readers = sqlitePool(path, max(4, runtime.GOMAXPROCS(0)), "query_only(1)")
 	if err := checkSQLiteFile(ctx, db.readers); err != nil {
 		return fmt.Errorf("cannot use %s: %w", name, err)
+	}
+	if db.access != owning {
+		return db.checkFormat(ctx)
 	}
 
 	lock := flock.New(path + ".lock")

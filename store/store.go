@@ -23,12 +23,24 @@ import (
 // Options adjust a store. The zero value is fine.
 type Options struct {
 	Logger *slog.Logger
+	// Visit is for an operator's tool, which may run beside a server: the database
+	// must exist and be up to date, and a SQLite file is not locked.
+	Visit bool
 	// Clock turns the database's time into the time that rules see. Tests shift time with it.
 	Clock func(real time.Time) time.Time
 	// OnStatement is called for each SQL statement that a read makes. Background work does not count.
 	OnStatement func()
+	// OnCommand is called as a command joins the queue, and what it returns with the outcome.
+	OnCommand func(ctx context.Context, name string) (done func(error))
 	// OnBatch is called after each of the committer's transactions.
 	OnBatch func(commands int, took time.Duration, err error)
+}
+
+func (o Options) access() access {
+	if o.Visit {
+		return visiting
+	}
+	return owning
 }
 
 // Store is an open database. It is safe for concurrent use.
@@ -62,7 +74,7 @@ func Open(ctx context.Context, name string, options Options) (*Store, error) {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	db, err := openDatabase(ctx, name, options.Logger)
+	db, err := openDatabase(ctx, name, options.access(), options.Logger)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func hashSecret(secret string) string {
 // CreateToken makes a token. Only the secret's hash is stored, so it can be shown this once.
 func (s *Store) CreateToken(ctx context.Context, c approval.Credential, command approval.CreateToken) (*approval.Token, string, error) {
 	secret := secretPrefix + rand.Text()
-	token, err := result(ctx, s, "", func(b *batch) (*approval.Token, error) { return b.createToken(c, command, secret) })
+	token, err := observed(ctx, s, command, "", func(b *batch) (*approval.Token, error) { return b.createToken(c, command, secret) })
 	if err != nil {
 		return nil, "", err
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/quorate/quorate/internal/background"
 	"github.com/quorate/quorate/internal/feed"
 	"github.com/quorate/quorate/internal/notify"
+	"github.com/quorate/quorate/internal/telemetry"
 	"github.com/quorate/quorate/store"
 )
 
@@ -30,6 +31,8 @@ const (
 	idleTimeout   = 2 * time.Minute
 	// shutdownGrace is how long requests get to finish. Accepted commands are committed regardless.
 	shutdownGrace = 15 * time.Second
+	// flushGrace is how long the last traces get to reach their collector.
+	flushGrace = 3 * time.Second
 )
 
 // Config describes a server.
@@ -60,6 +63,8 @@ type Server struct {
 	feed     *feed.Feed
 	notifier *notify.Notifier
 	oidc     *auth.OIDC // Nil without single sign-on.
+	metrics  *telemetry.Metrics
+	traces   *telemetry.Traces
 	demo     []demoLogin
 }
 
@@ -68,13 +73,17 @@ type Server struct {
 func Open(ctx context.Context, config Config) (s *Server, err error) {
 	config.Logger = slog.New(requestIDHandler{config.Logger.Handler()})
 	config.Store.Logger = config.Logger
-	s = &Server{config: config}
+	s = &Server{config: config, metrics: telemetry.NewMetrics()}
 	if err := config.check(); err != nil {
 		return nil, err
 	}
 	if s.tls, err = loadTLS(config.TLSCert, config.TLSKey); err != nil {
 		return nil, err
 	}
+	if s.traces, err = telemetry.NewTraces(ctx, config.Logger); err != nil {
+		return nil, err
+	}
+	config.Store.OnCommand, config.Store.OnBatch = s.traces.Around(s.metrics.OnCommand), s.metrics.OnBatch
 	if s.listener, err = listen(config.Listen); err != nil {
 		return nil, err
 	}
@@ -84,6 +93,7 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 	}
 	s.feed = feed.New(s.store)
 	s.oidc = auth.NewOIDC(s.store, config.OIDC, config.Logger)
+	s.metrics.Watch(s.store, s.feed.Subscribers)
 	config.Notify.PublicURL = cmp.Or(config.Notify.PublicURL, s.URL())
 	if s.notifier, err = notify.New(ctx, s.store, config.Notify, config.Logger); err != nil {
 		return nil, errors.Join(err, s.close())
@@ -157,6 +167,9 @@ func (s *Server) Subscribers() int { return s.feed.Subscribers() }
 func (s *Server) close() error {
 	_ = s.listener.Close() // Serving has closed it already, if it began.
 	s.feed.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), flushGrace)
+	defer cancel()
+	defer s.traces.Close(ctx)
 	return s.store.Close()
 }
 

@@ -15,11 +15,12 @@ const readyTimeout = 3 * time.Second
 
 func (s *Server) routes(api http.Handler) http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("/graphql", api)
+	mux.Handle("/graphql", s.traces.Handler(api))
 	mux.Handle(playground.Path, playground.Handler())
 	mux.Handle(playground.Path+"/", playground.Handler())
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
+	mux.Handle("GET /metrics", s.metrics.Handler())
 	mux.HandleFunc("GET /config.json", s.serveConsoleConfig)
 	mux.HandleFunc("GET /.well-known/jwks.json", s.serveReceiptKeys)
 	mux.HandleFunc("/", s.serveConsole)

@@ -39,7 +39,7 @@ func ServeCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	addListenFlag(cmd, &config)
-	flags.StringVar(&config.DB, "db", "quorate.db", "the path of a SQLite file, or a postgres:// URL")
+	addDBFlag(cmd, &config.DB)
 	flags.StringSliceVar(&config.AllowedOrigins, "allow-origin", nil, "another `origin` whose pages may call the API, such as https://app.example.com; may be repeated")
 	flags.IntVar(&config.RateLimit, "rate-limit", defaultRateLimit, "operations a second for each actor, or 0 for no limit")
 	flags.BoolVar(&config.PrivateDirectory, "private-directory", false, "keep ordinary actors from listing actors and groups")

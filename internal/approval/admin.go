@@ -57,9 +57,11 @@ func (e *adminEdit) emit(event Event) {
 }
 
 // DeleteTask lets an admin erase a task. The store does the erasing; what is
-// left is one event, which holds the end of the chain that was erased.
+// left is one event, which holds the end of the chain that was erased and the
+// cursors that it took, so that an audit can tell this gap from any other.
 type DeleteTask struct {
-	Task *Task // Nil when there is none.
+	Task   *Task      // Nil when there is none.
+	Erased [][2]int64 // The first and last cursor of each run of its events.
 }
 
 func (c DeleteTask) administer(e *adminEdit) error {
@@ -69,6 +71,6 @@ func (c DeleteTask) administer(e *adminEdit) error {
 	if err := e.viewer.RequireAdmin("delete a task"); err != nil || c.Task == nil {
 		return err
 	}
-	e.emit(Event{Type: TaskDeleted, TaskID: c.Task.ID, Workflow: c.Task.Entry.Workflow, Detail: map[string]any{"chain": c.Task.Hash}})
+	e.emit(Event{Type: TaskDeleted, TaskID: c.Task.ID, Workflow: c.Task.Entry.Workflow, Detail: map[string]any{"chain": c.Task.Hash, "erased": c.Erased}})
 	return nil
 }

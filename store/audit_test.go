@@ -1,0 +1,115 @@
+package store
+
+import (
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/quorate/quorate/internal/approval"
+	"github.com/quorate/quorate/store/storetest"
+)
+
+// busy fills a fixture with tasks whose events are interleaved, one of them deleted, and returns another.
+func (f *fixture) busy() *approval.Task {
+	kept, doomed := f.inReview(), f.inReview()
+	kept = f.decide("ana", kept, approval.Approve)
+	f.decide("ana", doomed, approval.Approve)
+	kept = f.decide("bob", kept, approval.Approve)
+	_, err := f.DeleteTask(f.t.Context(), root, doomed.ID)
+	f.ok(err)
+	f.inReview()
+	return kept
+}
+
+func TestAuditNamesTheFirstEventAlteredOrRemoved(t *testing.T) {
+	onBoth(t, func(t *testing.T, f *fixture) {
+		task := f.busy()
+		all, own := f.logOf(root, EventFilter{}), f.logOf(root, EventFilter{TaskID: &task.ID})
+		report, err := Audit(t.Context(), f.name, []string{task.Hash, "unknown"})
+		if f.ok(err); report.Fault != "" || report.Events != int64(len(all)) || report.Chains != 3 || report.Deleted != 1 || !reflect.DeepEqual(report.Missing, []string{"unknown"}) {
+			t.Fatalf("a sound log gave %+v", report)
+		}
+
+		middle, last := own[3], own[len(own)-1]
+		forged := strings.Replace(last.Record, `"bob"`, `"eve"`, 1)
+		for name, c := range map[string]struct {
+			tampering fragment
+			cursor    int64
+			want      string
+		}{
+			"a record altered":      {sqlf("UPDATE events SET record = replace(record, 'author', 'eve') WHERE cursor = ?", middle.Cursor), middle.Cursor, "was altered"},
+			"an admin's altered":    {sqlf("UPDATE events SET record = record || ' ' WHERE cursor = 2"), 2, "was altered"},
+			"a column altered":      {sqlf("UPDATE events SET workflow = 'other' WHERE cursor = ?", middle.Cursor), middle.Cursor, "was altered"},
+			"the last hashed anew":  {sqlf("UPDATE events SET record = ?, hash = ? WHERE cursor = ?", forged, approval.ChainHash(own[len(own)-2].Hash, forged), last.Cursor), last.Cursor, "computed anew"},
+			"one removed":           {sqlf("DELETE FROM events WHERE cursor = ?", middle.Cursor), middle.Cursor, "was removed"},
+			"a task's last removed": {sqlf("DELETE FROM events WHERE cursor = ?", last.Cursor), last.Cursor, "was removed"},
+			"a whole chain removed": {sqlf("DELETE FROM events WHERE task = ?", taskNum(task.ID)), own[0].Cursor, "was removed"},
+			"the end cut off":       {sqlf("DELETE FROM events WHERE cursor >= ?", all[len(all)-2].Cursor), all[len(all)-2].Cursor, "was removed"},
+		} {
+			run := func(statements ...fragment) {
+				f.ok(f.write(t.Context(), "", func(b *batch) (err error) {
+					for _, statement := range statements {
+						if err == nil {
+							err = b.exec(statement)
+						}
+					}
+					return err
+				}))
+			}
+			run(sqlf("CREATE TABLE saved AS SELECT * FROM events"), c.tampering)
+			report, err := Audit(t.Context(), f.name, nil)
+			if f.ok(err); !strings.HasPrefix(report.Fault, fmt.Sprintf("event %d ", c.cursor)) || !strings.Contains(report.Fault, c.want) {
+				t.Errorf("%s: got %q, want event %d and %q", name, report.Fault, c.cursor, c.want)
+			}
+			run(sqlf("DELETE FROM events"), sqlf("INSERT INTO events SELECT * FROM saved"), sqlf("DROP TABLE saved"))
+		}
+	})
+}
+
+// carriesOn checks that a copy of a database has all of the original, and takes commands.
+func carriesOn(t *testing.T, name string, task *approval.Task, log []*approval.Event, secret string) {
+	t.Helper()
+	f := newEmptyFixture(t, name)
+	if got := f.logOf(root, EventFilter{}); !reflect.DeepEqual(got, log) {
+		t.Fatalf("the copy has %d events, or other ones than the %d of the original", len(got), len(log))
+	}
+	token, err := f.Token(t.Context(), secret)
+	f.ok(err)
+	change, err := f.Do(t.Context(), approval.Credential{Token: token}, approval.ClaimMarker{EntryID: task.Entry.ID})
+	if f.ok(err); !change.Changed || change.Task.Cursor != log[len(log)-1].Cursor+1 {
+		t.Fatalf("the job was not claimed as the next event: %+v", change.Marker)
+	}
+	if report, err := Audit(t.Context(), name, nil); report.Fault != "" || err != nil {
+		t.Fatal(report.Fault, err)
+	}
+}
+
+func TestBackupAndCopyKeepEverything(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t, storetest.SQLite(t))
+	task := f.busy()
+	_, secret, err := f.CreateToken(t.Context(), root, approval.CreateToken{Actor: new("bot")})
+	f.ok(err)
+	log := f.logOf(root, EventFilter{})
+	fails := func(err error, want string) {
+		t.Helper()
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Fatalf("got %v, want an error with %q", err, want)
+		}
+	}
+
+	backup := filepath.Join(t.TempDir(), "it's a backup.db")
+	f.ok(Backup(t.Context(), f.name, backup))
+	fails(Backup(t.Context(), f.name, backup), "exists")
+	fails(Backup(t.Context(), f.name+".mistyped", backup+"2"), "cannot open")
+	carriesOn(t, backup, task, log, secret)
+
+	target, quietly := storetest.Postgres(t), func(string, int64) {}
+	fails(Copy(t.Context(), f.name, target, quietly), "another server is using")
+	f.ok(f.Close())
+	f.ok(Copy(t.Context(), f.name, target, quietly))
+	fails(Copy(t.Context(), f.name, target, quietly), "not empty")
+	carriesOn(t, target, task, log, secret)
+}
