@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"log"
+	"runtime"
+	"slices"
+	"time"
+)
+
+// report gathers the results, to print as one Markdown table.
+type report struct{ rows []string }
+
+// bar is what a result must reach. The zero bar asks nothing.
+type bar struct{ least, most float64 }
+
+func atLeast(limit float64) bar { return bar{least: limit} }
+func atMost(limit float64) bar  { return bar{most: limit} }
+
+func (b bar) judge(result float64, unit string) string {
+	var text string
+	switch {
+	case b.least > 0:
+		text = fmt.Sprintf("≥ %.3g %s", b.least, unit)
+	case b.most > 0:
+		text = fmt.Sprintf("≤ %.3g %s", b.most, unit)
+	}
+	if result < b.least || b.most > 0 && result > b.most {
+		text += " **missed**"
+	}
+	return text
+}
+
+// ratio adds a figure beside the one that it is compared with.
+func (r *report) ratio(what, unit string, figure, reference float64, b bar) {
+	ratio := figure / reference
+	r.add(fmt.Sprintf("| %s | %s | %s | %.2f × | %s |", what, amount(figure, unit), amount(reference, unit), ratio, b.judge(ratio, "×")))
+}
+
+// figure adds a figure that stands alone.
+func (r *report) figure(what, unit string, figure float64, b bar) {
+	r.add(fmt.Sprintf("| %s | %s | | | %s |", what, amount(figure, unit), b.judge(figure, unit)))
+}
+
+func (r *report) add(row string) {
+	log.Print(row)
+	r.rows = append(r.rows, row)
+}
+
+func amount(figure float64, unit string) string {
+	if figure < 10 {
+		return fmt.Sprintf("%.2f %s", figure, unit)
+	}
+	return fmt.Sprintf("%.0f %s", figure, unit)
+}
+
+func (r *report) print(w io.Writer) {
+	fmt.Fprintf(w, "\n%d cores, %s, %s/%s\n\n", runtime.NumCPU(), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+	fmt.Fprintln(w, "| Measure | Quorate | Against | Ratio | Bar |\n|---|--:|--:|--:|---|")
+	for _, row := range r.rows {
+		fmt.Fprintln(w, row)
+	}
+}
+
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
+
+// inTurns takes each measurement once a round, so that a slow spell of the
+// machine falls on all alike, and returns the median of each.
+func inTurns[T cmp.Ordered](rounds int, measurements ...func() (T, error)) ([]T, error) {
+	results := make([][]T, len(measurements))
+	for range rounds {
+		for i, measure := range measurements {
+			result, err := measure()
+			if err != nil {
+				return nil, err
+			}
+			results[i] = append(results[i], result)
+		}
+	}
+	medians := make([]T, len(results))
+	for i := range results {
+		medians[i] = median(results[i])
+	}
+	return medians, nil
+}
