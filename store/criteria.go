@@ -53,24 +53,54 @@ func participating(db *database, holders []string) criterion {
 	}
 }
 
-// undecided finds the open tasks in which an actor has a place on the slate to
-// fill, and with awaited only those that still wait for it.
-func undecided(db *database, dir *approval.Directory, actor string, awaited bool) criterion {
+// awaiting finds the open tasks that wait on an actor's own decision.
+func awaiting(db *database, dir *approval.Directory, actor string) criterion {
 	var holders []string
 	if dir.ActorOrUnknown(actor).Active {
 		holders = dir.HoldersOf(actor)
 	}
-	order, asked := unordered, "awaited IN (0, 1)"
-	if awaited {
-		order, asked = byEntry, "awaited = 1"
-	}
-	open := func(place string) fragment {
-		return sqlf(place+asked+" AND NOT ?", db.namesAny(place+"excepted", holders))
-	}
 	return criterion{
-		check: sqlf("EXISTS (SELECT 1 FROM places p WHERE ? AND p.entered_at = t.entered_at AND p.task = t.num AND ?)", db.in("p.holder", holders), open("p.")),
-		table: "places", order: order, key: "t.holder", keys: holders, where: open("t."),
+		check: sqlf("EXISTS (SELECT 1 FROM places p WHERE ? AND p.entered_at = t.entered_at AND p.task = t.num AND NOT ?)",
+			db.in("p.holder", holders), db.namesAny("p.excepted", holders)),
+		table: "places", order: byEntry, key: "t.holder", keys: holders, where: sqlf("NOT ?", db.namesAny("t.excepted", holders)),
 	}
+}
+
+// seating finds the open tasks whose slate may have a seat of one of the holders,
+// which are sorted, and all those at the gates of the workflow versions in whole.
+// It returns two alternatives: by a step seat, and by a task seat.
+func seating(db *database, dir *approval.Directory, f TaskFilter, holders, whole []string) [][]criterion {
+	held := func(seat *approval.Seat) bool {
+		_, found := slices.BinarySearch(holders, seat.Holder)
+		return found && approval.Decides(seat.Role)
+	}
+	var seated, others []string
+	for _, w := range allVersions(dir) {
+		for _, step := range w.Steps {
+			switch at := location(w.ID, step.Name, ""); {
+			case len(step.Gates) == 0 || !f.admits(w.Name, step.Name, ""):
+			case slices.Contains(whole, w.ID) || slices.ContainsFunc(w.StepSeats(step.Name), held):
+				seated = append(seated, at)
+			default:
+				others = append(others, at)
+			}
+		}
+	}
+	return [][]criterion{{located(db, seated)}, {participating(db, holders), located(db, others)}}
+}
+
+// standingIn is seating for those whose delegate the viewer is. It finds every
+// task that the viewer sees as a stand-in, and may find more.
+func standingIn(db *database, v *approval.Viewer, f TaskFilter) [][]criterion {
+	var holders []string
+	for _, actor := range absentHolders(v) {
+		holders = append(holders, v.Directory().HoldersOf(actor)...)
+	}
+	if len(holders) == 0 {
+		return nil
+	}
+	slices.Sort(holders)
+	return seating(db, v.Directory(), f, slices.Compact(holders), nil)
 }
 
 // runBy finds the tasks whose current runner an actor is. Unless a step names

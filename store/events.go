@@ -137,8 +137,12 @@ func visibleTo(db *database, v *approval.Viewer) fragment {
 		}
 	}
 	ways := []fragment{db.in("t.workflow_id", whole), participating(db, dir.HoldersOf(v.Actor.ID)).check}
-	for _, holder := range absentHolders(v) {
-		ways = append(ways, undecided(db, dir, holder, false).check)
+	for _, criteria := range standingIn(db, v, TaskFilter{}) {
+		checks := make([]fragment, len(criteria))
+		for i, c := range criteria {
+			checks[i] = c.check
+		}
+		ways = append(ways, allOf(checks...))
 	}
 	return join(" OR ", ways)
 }

@@ -114,7 +114,7 @@ func (f TaskFilter) criteria(db *database, dir *approval.Directory) []criterion 
 		all = append(all, runBy(db, dir, *f.Runner)...)
 	}
 	if f.WaitingOn != nil {
-		all = append(all, undecided(db, dir, *f.WaitingOn, true))
+		all = append(all, awaiting(db, dir, *f.WaitingOn))
 	}
 	if f.Search != nil {
 		all = append(all, criterion{check: db.contains("t.folded_title", fold(*f.Search))})

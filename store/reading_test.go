@@ -46,7 +46,7 @@ func TestLists(t *testing.T) {
 			"an admin sees all":        {"admin", TaskQuery{Newest: true}, []*approval.Task{cancelled, deploying, half, waiting, draft}},
 			"an author sees their own": {"author", TaskQuery{Filter: TaskFilter{Open: new(true)}}, []*approval.Task{waiting, half, deploying}},
 			"an outsider sees none":    {"outsider", TaskQuery{}, nil},
-			"a delegate sees theirs":   {"deputy", TaskQuery{}, []*approval.Task{waiting}},
+			"a delegate sees theirs":   {"deputy", TaskQuery{}, []*approval.Task{waiting, half}},
 			"an inbox":                 {"bob", TaskQuery{Inbox: true}, []*approval.Task{waiting, half}},
 			"an inbox once decided":    {"ana", TaskQuery{Inbox: true, Filter: TaskFilter{Author: new("Author")}}, []*approval.Task{waiting}},
 			"a delegate's inbox":       {"deputy", TaskQuery{Inbox: true}, []*approval.Task{waiting}},
@@ -64,7 +64,9 @@ func TestLists(t *testing.T) {
 				t.Errorf("%s: got %v, want %v", name, got, want)
 			}
 		}
-		_, err := f.ListTasks(t.Context(), root, TaskQuery{First: 1, After: "x"})
+		_, err := f.Do(t.Context(), approval.As("deputy"), approving(half))
+		f.refused(approval.Conflict, err)
+		_, err = f.ListTasks(t.Context(), root, TaskQuery{First: 1, After: "x"})
 		f.refused(approval.BadCursor, err)
 	})
 }

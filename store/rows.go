@@ -11,7 +11,7 @@ import (
 const (
 	listingColumns = "location workflow_id #entered_at status runner job #job_ready_at #due_at #closed_at"
 	contentColumns = "folded_title title body data"
-	placeKey       = "holder #awaited #entered_at #task role"
+	placeKey       = "holder #entered_at #task role"
 )
 
 var (
@@ -130,10 +130,10 @@ func (w writes) holders(num int64, stored, t *approval.Task) {
 	}
 	filled, opened := difference(placesOf(stored), placesOf(t))
 	for _, p := range filled {
-		w.add(deletePlace, p.Holder, flag(p.Awaited), p.enteredAt, num, p.Role)
+		w.add(deletePlace, p.Holder, p.enteredAt, num, p.Role)
 	}
 	for _, p := range opened {
-		w.add(insertPlace, p.Holder, flag(p.Awaited), p.enteredAt, num, p.Role, p.Except)
+		w.add(insertPlace, p.Holder, p.enteredAt, num, p.Role, p.Except)
 	}
 }
 

@@ -24,7 +24,7 @@ type search struct {
 type branch struct {
 	criteria []criterion
 	driver   *criterion // Nil to read the tasks table in order.
-	// standIn is set when the branch finds tasks that wait on a holder for whom
+	// standIn is set when the branch finds the tasks of a holder for whom
 	// the viewer is a delegate. Whether they can stand in is for the rules to say.
 	standIn bool
 }
@@ -80,13 +80,16 @@ func newSearch(ctx context.Context, q querier, v *approval.Viewer, query TaskQue
 	if query.Inbox {
 		// Whoever has a place to fill sees the task.
 		s.order, partly = byEntry, append(partly, whole...)
-		add(false, partly, narrow, undecided(db, dir, v.Actor.ID, true))
+		add(false, partly, narrow, awaiting(db, dir, v.Actor.ID))
+		for _, holder := range absentHolders(v) {
+			add(true, partly, narrow, awaiting(db, dir, holder))
+		}
 	} else {
 		add(false, whole, narrow || !v.SeesAll())
 		add(false, partly, narrow, participating(db, dir.HoldersOf(v.Actor.ID)))
-	}
-	for _, holder := range absentHolders(v) {
-		add(true, partly, narrow, undecided(db, dir, holder, query.Inbox))
+		for _, criteria := range standingIn(db, v, f) {
+			add(true, partly, false, criteria...)
+		}
 	}
 	return s, s.chooseDrivers(ctx)
 }

@@ -119,26 +119,10 @@ func (s *Store) Recount(ctx context.Context) (count int, faults error) {
 // at a step that seats one of the holders, and those that seat one themselves.
 func (s *Store) affected(ctx context.Context, holders, reseated []string) (*search, error) {
 	slices.Sort(holders)
-	restaffed := func(seat *approval.Seat) bool {
-		_, found := slices.BinarySearch(holders, seat.Holder)
-		return found && approval.Decides(seat.Role)
+	search := &search{q: s.quietReader(), order: byCreation}
+	for _, criteria := range seating(s.db, s.Directory(), TaskFilter{}, holders, reseated) {
+		search.branches = append(search.branches, &branch{criteria: criteria})
 	}
-	var whole, partly []string
-	for _, w := range allVersions(s.Directory()) {
-		for _, step := range w.Steps {
-			switch at := location(w.ID, step.Name, ""); {
-			case len(step.Gates) == 0:
-			case slices.Contains(reseated, w.ID) || slices.ContainsFunc(w.StepSeats(step.Name), restaffed):
-				whole = append(whole, at)
-			default:
-				partly = append(partly, at)
-			}
-		}
-	}
-	search := &search{q: s.quietReader(), order: byCreation, branches: []*branch{
-		{criteria: []criterion{located(s.db, whole)}},
-		{criteria: []criterion{participating(s.db, holders), located(s.db, partly)}},
-	}}
 	search.createdAfter, search.createdBefore = between(nil, nil)
 	return search, search.chooseDrivers(ctx)
 }

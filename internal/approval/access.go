@@ -43,7 +43,7 @@ func (v *Viewer) SeesAllOf(w *Workflow) bool {
 }
 
 // Sees reports whether the task exists for the viewer: they are in its
-// version's Audience or among its Participants, or can stand in to decide now.
+// version's Audience or among its Participants, or stand in now for someone on its slate.
 func (v *Viewer) Sees(t *Task) bool {
 	w, me := v.dir.WorkflowOf(t), v.Actor.ID
 	switch {
@@ -54,7 +54,9 @@ func (v *Viewer) Sees(t *Task) bool {
 	case slices.ContainsFunc(t.Seats, func(s *Seat) bool { return s.Workflow == w.Name && v.dir.covers(s.Holder, me) }):
 		return true
 	}
-	return len(v.Delegations()) > 0 && len(v.Ballots(t)) > 0
+	// A delegate whose holder's place has been filled still sees the task, and so can be told that.
+	return len(v.Delegations()) > 0 && t.Open() &&
+		slices.ContainsFunc(v.dir.slates(t), func(s *slate) bool { return len(v.ballots(t, s)) > 0 })
 }
 
 // SeesEvent reports whether the viewer may read an event, given its task as it is now, or nil.

@@ -206,10 +206,10 @@ func TestVisibility(t *testing.T) {
 			s.wait(time.Hour)
 			s.is(s.sees("out"), false)
 		},
-		"leaves out a delegate once the place is filled": func(s *scene) {
+		"keeps a delegate once the place is filled": func(s *scene) {
 			s.delegate("ana", "out")
 			s.approve("ana")
-			s.is(s.sees("out"), false)
+			s.is(s.sees("out"), true)
 		},
 		"of an event is that of its task, and else for admins and auditors": func(s *scene) {
 			readers := func(e *Event, t *Task) []string {

@@ -278,15 +278,20 @@ func (n naive) awaited(role string) []string {
 	})
 }
 
-// standsIn reports whether the delegate can decide in the holder's place now.
-func (n naive) standsIn(delegate, holder, role string) bool {
+// deputizes reports whether the delegate stands in for a holder on the slate, whoever has decided.
+func (n naive) deputizes(delegate, holder, role string) bool {
 	delegated := slices.ContainsFunc(n.dir.DelegationsOf(holder), func(g *Delegation) bool {
 		return g.Holder == holder && g.Delegate == delegate && (g.Workflow == "" || g.Workflow == n.entry.workflow) &&
 			!n.now.Before(g.From) && n.now.Before(g.Until)
 	})
 	return delegated && n.outcome == "" && slices.Contains(n.expand(n.workflow().Delegates...), delegate) &&
 		n.slate(role)[holder] != nil && n.active(holder) &&
-		n.active(delegate) && !n.barred(delegate) && n.winningSeats(role)[delegate] == nil &&
+		n.active(delegate) && !n.barred(delegate) && n.winningSeats(role)[delegate] == nil
+}
+
+// standsIn reports whether the delegate can decide in the holder's place now.
+func (n naive) standsIn(delegate, holder, role string) bool {
+	return n.deputizes(delegate, holder, role) &&
 		!slices.ContainsFunc(n.standing(), func(d *Decision) bool {
 			return d.Role == role && (d.Decider == delegate) != (holderOf(d) == holder)
 		})
@@ -294,7 +299,7 @@ func (n naive) standsIn(delegate, holder, role string) bool {
 
 func (n naive) standsInForAny(delegate string) bool {
 	return slices.ContainsFunc(n.roles(), func(role string) bool {
-		return slices.ContainsFunc(n.dir.DelegationsOf(delegate), func(g *Delegation) bool { return n.standsIn(delegate, g.Holder, role) })
+		return slices.ContainsFunc(n.dir.DelegationsOf(delegate), func(g *Delegation) bool { return n.deputizes(delegate, g.Holder, role) })
 	})
 }
 

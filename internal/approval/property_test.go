@@ -289,7 +289,7 @@ func (c *checker) sameAwaited(n naive, task *Task) {
 		var placed []string
 		for _, p := range task.Places {
 			for _, actor := range n.expand(p.Holder) {
-				if p.Role == role && p.Awaited && n.active(actor) && !slices.Contains(n.expand(strings.Fields(p.Except)...), actor) {
+				if p.Role == role && n.active(actor) && !slices.Contains(n.expand(strings.Fields(p.Except)...), actor) {
 					placed = append(placed, actor)
 				}
 			}

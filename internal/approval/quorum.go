@@ -247,11 +247,13 @@ func (c *count) countGate(gate *Gate, conditions gateConditions) GateState {
 	return g
 }
 
-// places lists the undecided places of every slate.
+// places lists the undecided places of the roles that are awaited.
 func (c *count) places() []Place {
 	var places []Place
 	for _, t := range c.tallies {
-		places = append(places, t.places(c.quorum.awaits(t.role))...)
+		if c.quorum.awaits(t.role) {
+			places = append(places, t.places()...)
+		}
 	}
 	return places
 }

@@ -5,20 +5,19 @@ import (
 	"strings"
 )
 
-// Place says that the actors whom Holder covers have yet to decide in Role,
+// Place says that the actors whom Holder covers are awaited in Role,
 // unless one of the holders in Except covers them too.
 //
 // Places let a database find an actor's inbox without storing expanded groups.
 type Place struct {
-	Role    string `json:"role"`
-	Holder  string `json:"holder"`
-	Awaited bool   `json:"awaited,omitempty"` // False once the role has given enough.
-	Except  string `json:"except,omitempty"`  // Separated by spaces.
+	Role   string `json:"role"`
+	Holder string `json:"holder"`
+	Except string `json:"except,omitempty"` // Separated by spaces.
 }
 
 // places lists the slate's undecided places. Each excepts the excusing seats
 // that would beat its own, and those whom the task itself rules out.
-func (s *slate) places(awaited bool) []Place {
+func (s *slate) places() []Place {
 	var places []Place
 	ruledOut := sortedNames(slices.Concat(s.contributors, s.prior, s.filled()))
 	var excusedActors, excusedGroups []string
@@ -30,9 +29,9 @@ func (s *slate) places(awaited bool) []Place {
 			excusedActors = append(excusedActors, seat.Holder)
 		case group:
 			except := slices.Concat(ruledOut, excusedActors, excusedGroups)
-			places = append(places, Place{s.role, seat.Holder, awaited, strings.Join(except, " ")})
+			places = append(places, Place{s.role, seat.Holder, strings.Join(except, " ")})
 		case !ruledOut.has(seat.Holder):
-			places = append(places, Place{s.role, seat.Holder, awaited, strings.Join(excusedGroups, " ")})
+			places = append(places, Place{s.role, seat.Holder, strings.Join(excusedGroups, " ")})
 		}
 	}
 	return places

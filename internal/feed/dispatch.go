@@ -70,9 +70,7 @@ func (f *Feed) appendTopics(topics []topic, e *approval.Event, task *approval.Ta
 		topics = append(topics, topic{seenBy, holder})
 	}
 	for _, place := range task.Places {
-		if place.Awaited {
-			topics = append(topics, topic{awaiting, place.Holder})
-		}
+		topics = append(topics, topic{awaiting, place.Holder})
 	}
 	if job := task.ReadyJob(); job != nil && e.Type == approval.MarkerChanged {
 		topics = append(topics, topic{readyJob, *job.Name})

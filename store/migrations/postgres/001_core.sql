@@ -89,12 +89,11 @@ CREATE TABLE participants (
 
 CREATE TABLE places (
     holder     TEXT COLLATE "C" NOT NULL,
-    awaited    BIGINT NOT NULL,
     entered_at BIGINT NOT NULL,
     task       BIGINT NOT NULL,
     role       TEXT COLLATE "C" NOT NULL,
     excepted   TEXT COLLATE "C" NOT NULL,
-    PRIMARY KEY (holder, awaited, entered_at, task, role)
+    PRIMARY KEY (holder, entered_at, task, role)
 );
 
 CREATE TABLE events (

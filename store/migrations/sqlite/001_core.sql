@@ -95,15 +95,14 @@ CREATE TABLE participants (
     PRIMARY KEY (holder, task)
 ) STRICT, WITHOUT ROWID;
 
--- The holders who have yet to decide on an open task.
+-- The holders whom an open task waits on.
 CREATE TABLE places (
     holder     TEXT    NOT NULL,
-    awaited    INTEGER NOT NULL,
     entered_at INTEGER NOT NULL,
     task       INTEGER NOT NULL,
     role       TEXT    NOT NULL,
     excepted   TEXT    NOT NULL, -- holders, separated by spaces
-    PRIMARY KEY (holder, awaited, entered_at, task, role)
+    PRIMARY KEY (holder, entered_at, task, role)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE events (
