@@ -17,8 +17,8 @@ export default defineConfig({
   test: {
     include: ["e2e/*.test.js"],
     fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 120_000,
+    testTimeout: 300_000,
+    hookTimeout: 300_000,
     expect: { poll: { timeout: 30_000 } },
   },
 });

@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { button, click, fillDialog, follow, inspect, see, useConsole } from "./support.js";
 
-const app = useConsole();
+const app = useConsole(() => ({ args: ["--webhook-allow-private"] }));
 
 const source = (role) => `name: access
 steps:

@@ -1,13 +1,13 @@
 import { afterAll, describe, expect, test } from "vitest";
 import { clientId, startProvider } from "./provider.js";
-import { button, click, inspect, see, useConsole } from "./support.js";
+import { button, click, fillDialog, inspect, see, useConsole } from "./support.js";
 
 describe("a server with single sign-on", () => {
   let provider;
   const app = useConsole(async () => {
     provider = await startProvider();
     app.origins.push(provider.issuer);
-    return { args: ["--oidc-issuer", provider.issuer, "--oidc-client-id", clientId] };
+    return { args: ["--oidc-issuer", provider.issuer, "--oidc-audience", clientId] };
   });
   afterAll(() => provider?.close());
 
@@ -24,6 +24,16 @@ describe("a server with single sign-on", () => {
       seats: [{ role: "watcher", holder: "kim@example.com" }],
     });
     await see(page, "Seen live");
+  });
+
+  test("signs in as the actor that an admin bound the identity to", async () => {
+    const admin = await app.open("admin", "/settings/actors");
+    const row = admin.getByRole("listitem").filter({ hasText: "Sam Reyes" });
+    await fillDialog(row, "Edit", { "Single sign-on subject": "2" }, "Save");
+    provider.claims = { sub: "2", email: "s.reyes@example.com", email_verified: true };
+    const page = await app.visit("/");
+    await click(page, "Continue with single sign-on");
+    await see(page.locator(".account"), "Sam Reyes");
   });
 
   test("says so when the provider refuses", async () => {

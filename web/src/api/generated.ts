@@ -304,6 +304,17 @@ export type SaveActorInput = {
   active?: boolean | null | undefined;
 };
 
+export type BindActorInput = {
+  actor: string;
+  /** Null unbinds the actor. */
+  identity?: IdentityInput | null | undefined;
+};
+
+export type IdentityInput = {
+  issuer: string;
+  subject: string;
+};
+
 export type SetGroupMembersInput = {
   name: string;
   members: Array<string>;
@@ -533,9 +544,9 @@ export type ActorsQueryVariables = Exact<{
 }>;
 
 
-export type ActorsQuery = { actors: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ kind: ActorKind, email: string | null, attributes: unknown, admin: boolean, auditor: boolean, active: boolean, groups: Array<string>, id: string, name: string }> } };
+export type ActorsQuery = { actors: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ kind: ActorKind, email: string | null, attributes: unknown, admin: boolean, auditor: boolean, active: boolean, groups: Array<string>, id: string, name: string, identity: { subject: string } | null }> } };
 
-export type ActorDetailFragment = { kind: ActorKind, email: string | null, attributes: unknown, admin: boolean, auditor: boolean, active: boolean, groups: Array<string>, id: string, name: string };
+export type ActorDetailFragment = { kind: ActorKind, email: string | null, attributes: unknown, admin: boolean, auditor: boolean, active: boolean, groups: Array<string>, id: string, name: string, identity: { subject: string } | null };
 
 export type GroupsQueryVariables = Exact<{
   after?: string | null | undefined;
@@ -585,6 +596,13 @@ export type SaveActorMutationVariables = Exact<{
 
 
 export type SaveActorMutation = { saveActor: { actor: { id: string } } | null };
+
+export type BindActorMutationVariables = Exact<{
+  input: BindActorInput;
+}>;
+
+
+export type BindActorMutation = { bindActor: { actor: { id: string } } | null };
 
 export type SetGroupMembersMutationVariables = Exact<{
   input: SetGroupMembersInput;
@@ -840,6 +858,9 @@ export const ActorDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   kind
   email
   attributes
+  identity {
+    subject
+  }
   admin
   auditor
   active
@@ -1566,6 +1587,9 @@ fragment ActorDetail on Actor {
   kind
   email
   attributes
+  identity {
+    subject
+  }
   admin
   auditor
   active
@@ -1646,6 +1670,15 @@ export const SaveActorDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<SaveActorMutation, SaveActorMutationVariables>;
+export const BindActorDocument = /*#__PURE__*/ new TypedDocumentString(`
+    mutation BindActor($input: BindActorInput!) {
+  bindActor(input: $input) {
+    actor {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<BindActorMutation, BindActorMutationVariables>;
 export const SetGroupMembersDocument = /*#__PURE__*/ new TypedDocumentString(`
     mutation SetGroupMembers($input: SetGroupMembersInput!) {
   setGroupMembers(input: $input) {

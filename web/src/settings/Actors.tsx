@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { Link } from "wouter";
 import {
   ActorsDocument,
+  BindActorDocument,
   SaveActorDocument,
   TokensDocument,
   type ActorDetailFragment,
@@ -9,6 +11,7 @@ import {
 } from "../api/generated";
 import { usePages, type Send } from "../api/hooks";
 import { formatJson, members, parseTyped } from "../api/json";
+import { loadConfig } from "../auth/config";
 import { Avatar } from "../ui/Avatar";
 import { DialogButton } from "../ui/Dialog";
 import { Checkbox, Field, textOf } from "../ui/forms";
@@ -19,8 +22,8 @@ import { Rows, Section } from "./Section";
 
 const kinds: ActorKind[] = ["HUMAN", "AGENT", "SERVICE"];
 
-function save(send: Send, form: FormData) {
-  return send(SaveActorDocument, {
+async function save(send: Send, form: FormData, before?: ActorDetailFragment) {
+  await send(SaveActorDocument, {
     input: {
       id: textOf(form, "id"),
       name: textOf(form, "name") || null,
@@ -32,6 +35,11 @@ function save(send: Send, form: FormData) {
       auditor: form.has("auditor"),
     },
   });
+  const subject = textOf(form, "subject");
+  if (form.has("subject") && subject !== (before?.identity?.subject ?? "")) {
+    const identity = subject ? { issuer: textOf(form, "issuer"), subject } : null;
+    await send(BindActorDocument, { input: { actor: textOf(form, "id"), identity } });
+  }
 }
 
 /** The API saves over an actor of the same id, which nobody pressing "New" intends. */
@@ -80,7 +88,12 @@ export function Actors() {
                   <Link className="button" href={`/settings/tokens?actor=${encodeURIComponent(actor.id)}`}>
                     Tokens
                   </Link>
-                  <DialogButton label="Edit" title={`Edit ${actor.name}`} confirm="Save" onSubmit={save}>
+                  <DialogButton
+                    label="Edit"
+                    title={`Edit ${actor.name}`}
+                    confirm="Save"
+                    onSubmit={(send, form) => save(send, form, actor)}
+                  >
                     <ActorFields actor={actor} />
                   </DialogButton>
                 </div>
@@ -95,6 +108,7 @@ export function Actors() {
 }
 
 function ActorFields({ actor }: { actor?: ActorDetailFragment }) {
+  const oidc = useQuery({ queryKey: ["config"], queryFn: loadConfig }).data?.oidc;
   return (
     <>
       <div className="field-grid">
@@ -133,6 +147,18 @@ function ActorFields({ actor }: { actor?: ActorDetailFragment }) {
           defaultValue={members(actor?.attributes).size > 0 ? formatJson(actor?.attributes) : ""}
         />
       </Field>
+      {oidc && (
+        <>
+          <input type="hidden" name="issuer" value={oidc.issuer} />
+          <Field
+            label="Single sign-on subject"
+            optional
+            hint="The provider's sub claim of whoever signs in as this actor."
+          >
+            <input name="subject" defaultValue={actor?.identity?.subject} autoComplete="off" autoCapitalize="none" />
+          </Field>
+        </>
+      )}
       <div className="stack tight">
         <Checkbox name="active" label="Active: may sign in and decide" defaultChecked={actor?.active ?? true} />
         <Checkbox name="auditor" label="Auditor: may read every task and event" defaultChecked={actor?.auditor} />

@@ -1,2 +1,0 @@
-const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/Diagram-B4JBGWu-.js","assets/index-DASaBz2h.js","assets/index-Bukwr-82.css"])))=>i.map(i=>d[i]);
-import{Bt as e,S as t,Xt as n,_ as r,m as i,qt as a}from"./index-DASaBz2h.js";var o=n(a(),1),s=e(),c=o.lazy(()=>i(()=>import(`./Diagram-B4JBGWu-.js`),__vite__mapDeps([0,1,2])));function l(e){return s.jsx(r,{children:s.jsx(o.Suspense,{fallback:s.jsx(t,{}),children:s.jsx(c,{...e})})})}export{l as t};
