@@ -14,13 +14,13 @@ import (
 // ReceiptEvents returns, by task and oldest first, the closings and the uses of
 // a manager's rights. It checks no rights, and makes one statement.
 func (s *Store) ReceiptEvents(ctx context.Context, tasks []*approval.Task) (map[string][]*approval.Event, error) {
-	var nums []fragment
-	for _, t := range tasks {
-		nums = append(nums, sqlf("?", taskNum(t.ID)))
+	nums := make([]int64, len(tasks))
+	for i, t := range tasks {
+		nums[i] = taskNum(t.ID)
 	}
 	// A task's data can match the pattern too, so the parsed event has the last word.
-	query := sqlf("SELECT record, hash FROM ? WHERE t.task IN (?) AND (t.type = ? OR t.record LIKE ?) ORDER BY t.task, t.cursor",
-		s.db.from("events", "events_by_task"), join(", ", nums), string(approval.TaskWasClosed), `%"intervention":%`)
+	query := sqlf("SELECT record, hash FROM ? WHERE ? AND (t.type = ? OR t.record LIKE ?) ORDER BY t.task, t.cursor",
+		s.db.from("events", "events_by_task"), s.db.in("t.task", nums), string(approval.TaskWasClosed), `%"intervention":%`)
 	byTask := map[string][]*approval.Event{}
 	var record, hash string
 	err := s.reader().scan(ctx, query, []any{&record, &hash}, func() error {

@@ -12,7 +12,8 @@ import (
 )
 
 func actorCommand() *cobra.Command {
-	return parent("actor", "List, add and change people, agents and services", listActorsCommand(), showActorCommand(), saveActorCommand())
+	return parent("actor", "List, add and change people, agents and services", listActorsCommand(), showActorCommand(), saveActorCommand(),
+		bindActorCommand(), unbindActorCommand())
 }
 
 func listActorsCommand() *cobra.Command {
@@ -91,6 +92,32 @@ func saveActorCommand() *cobra.Command {
 		actor := reply.SaveActor.Actor
 		return s.result(actor, "Saved %s: %s, %s.", actor.Id, word(actor.Kind), describeStatus(actor))
 	})
+}
+
+func bindActorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "bind ACTOR ISSUER SUBJECT",
+		Short: "Let an identity of the single sign-on provider sign in as an actor",
+		Args:  takes("ACTOR", "ISSUER", "SUBJECT"),
+	}
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		return s.bindActor(ctx, args[0], &client.IdentityInput{Issuer: args[1], Subject: args[2]}, "Bound %s.")
+	})
+}
+
+func unbindActorCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "unbind ACTOR", Short: "End single sign-on as an actor", Args: takes("ACTOR")}
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		return s.bindActor(ctx, args[0], nil, "Unbound %s.")
+	})
+}
+
+func (s *session) bindActor(ctx context.Context, id string, identity *client.IdentityInput, done string) error {
+	reply, err := client.BindActor(ctx, s.api, client.BindActorInput{Actor: id, Identity: identity})
+	if err != nil {
+		return err
+	}
+	return s.result(reply.BindActor.Actor, done, reply.BindActor.Actor.Id)
 }
 
 func describeStatus(actor client.Actor) string {

@@ -91,3 +91,11 @@ func TestAWebhookIsAddedChangedRedeliveredAndDeleted(t *testing.T) {
 	r.ok("admin", "webhook", "delete", id)
 	equal(t, r.ok("admin", "webhook", "list", "--json"), "[]")
 }
+
+func TestAnIdentityIsBoundToOneActorAtATime(t *testing.T) {
+	r := newRig(t)
+	r.ok("admin", "actor", "bind", "ana", "https://id.example", "1")
+	r.start("admin", "actor", "bind", "bob", "https://id.example", "1").exits(1).says(`bound to "ana"`)
+	r.ok("admin", "actor", "unbind", "ana")
+	r.ok("admin", "actor", "bind", "bob", "https://id.example", "1")
+}

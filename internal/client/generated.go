@@ -181,6 +181,35 @@ func (v *ApplyWorkflowResponse) GetApplyWorkflow() *ApplyWorkflowApplyWorkflowWo
 	return v.ApplyWorkflow
 }
 
+// BindActorBindActorActorPayload includes the requested fields of the GraphQL type ActorPayload.
+type BindActorBindActorActorPayload struct {
+	Actor Actor `json:"actor"`
+}
+
+// GetActor returns BindActorBindActorActorPayload.Actor, and is useful for accessing the field via an interface.
+func (v *BindActorBindActorActorPayload) GetActor() Actor { return v.Actor }
+
+type BindActorInput struct {
+	Actor string `json:"actor"`
+	// Null unbinds the actor.
+	Identity *IdentityInput `json:"identity"`
+}
+
+// GetActor returns BindActorInput.Actor, and is useful for accessing the field via an interface.
+func (v *BindActorInput) GetActor() string { return v.Actor }
+
+// GetIdentity returns BindActorInput.Identity, and is useful for accessing the field via an interface.
+func (v *BindActorInput) GetIdentity() *IdentityInput { return v.Identity }
+
+// BindActorResponse is returned by BindActor on success.
+type BindActorResponse struct {
+	// Makes an identity of the single sign-on provider sign in as an existing actor, or unbinds the actor.
+	BindActor *BindActorBindActorActorPayload `json:"bindActor"`
+}
+
+// GetBindActor returns BindActorResponse.BindActor, and is useful for accessing the field via an interface.
+func (v *BindActorResponse) GetBindActor() *BindActorBindActorActorPayload { return v.BindActor }
+
 // Blocker includes the requested fields of the GraphQL type Blocker.
 type Blocker struct {
 	Code    BlockerCode `json:"code"`
@@ -1614,6 +1643,17 @@ func (v *GetWorkflowWorkflow) __premarshalJSON() (*__premarshalGetWorkflowWorkfl
 	return &retval, nil
 }
 
+type IdentityInput struct {
+	Issuer  string `json:"issuer"`
+	Subject string `json:"subject"`
+}
+
+// GetIssuer returns IdentityInput.Issuer, and is useful for accessing the field via an interface.
+func (v *IdentityInput) GetIssuer() string { return v.Issuer }
+
+// GetSubject returns IdentityInput.Subject, and is useful for accessing the field via an interface.
+func (v *IdentityInput) GetSubject() string { return v.Subject }
+
 // Job includes the requested fields of the GraphQL type Marker.
 // The GraphQL type's documentation follows.
 //
@@ -2948,6 +2988,14 @@ type __ApplyWorkflowInput struct {
 // GetSource returns __ApplyWorkflowInput.Source, and is useful for accessing the field via an interface.
 func (v *__ApplyWorkflowInput) GetSource() string { return v.Source }
 
+// __BindActorInput is used internally by genqlient
+type __BindActorInput struct {
+	Input BindActorInput `json:"input"`
+}
+
+// GetInput returns __BindActorInput.Input, and is useful for accessing the field via an interface.
+func (v *__BindActorInput) GetInput() BindActorInput { return v.Input }
+
 // __CancelTaskInput is used internally by genqlient
 type __CancelTaskInput struct {
 	Input CancelTaskInput `json:"input"`
@@ -3645,6 +3693,53 @@ func ApplyWorkflow(
 	}
 
 	data_ = &ApplyWorkflowResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by BindActor.
+const BindActor_Operation = `
+mutation BindActor ($input: BindActorInput!) {
+	bindActor(input: $input) {
+		actor {
+			... Actor
+		}
+	}
+}
+fragment Actor on Actor {
+	id
+	name
+	kind
+	email
+	attributes
+	admin
+	auditor
+	active
+	groups
+}
+`
+
+func BindActor(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input BindActorInput,
+) (data_ *BindActorResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "BindActor",
+		Query:  BindActor_Operation,
+		Variables: &__BindActorInput{
+			Input: input,
+		},
+	}
+
+	data_ = &BindActorResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

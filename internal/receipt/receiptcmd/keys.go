@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"text/tabwriter"
 	"time"
 
@@ -36,11 +35,7 @@ func keysCommand(cmd *cobra.Command, change func(*cobra.Command, *store.Store, [
 	db := cmd.Flags().String("db", "quorate.db", "the path of the server's SQLite file, or its postgres:// URL")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		// Opening would make a database, and a key that no server uses.
-		if _, err := os.Stat(*db); !store.IsPostgres(*db) && err != nil {
-			return errors.New("--db names no file and is no postgres:// URL; give the database that the server uses")
-		}
-		s, err := store.Open(cmd.Context(), *db, store.Options{})
+		s, err := store.Open(cmd.Context(), *db, store.Options{Visit: true})
 		if err != nil {
 			return err
 		}

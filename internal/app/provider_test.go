@@ -1,0 +1,87 @@
+package app_test
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/go-jose/go-jose/v4"
+
+	"github.com/quorate/quorate/internal/app"
+	"github.com/quorate/quorate/internal/auth"
+	"github.com/quorate/quorate/internal/testenv"
+)
+
+type claims = map[string]any
+
+// provider is an identity provider on loopback that publishes one key at a time.
+type provider struct {
+	*httptest.Server
+	key     atomic.Pointer[jose.JSONWebKey]
+	down    atomic.Bool
+	fetches atomic.Int64
+}
+
+const tokenEndpointOrigin = "https://tokens.example"
+
+func newProvider(t *testing.T) *provider {
+	p := &provider{}
+	p.rotate()
+	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		switch {
+		case p.down.Load():
+			http.Error(w, "down", http.StatusBadGateway)
+		case r.URL.Path == "/keys":
+			p.fetches.Add(1)
+			_ = json.NewEncoder(w).Encode(claims{"keys": []any{claims{"kty": "unheard-of"}, p.key.Load().Public()}})
+		default:
+			_ = json.NewEncoder(w).Encode(claims{"issuer": p.URL, "jwks_uri": p.URL + "/keys", "token_endpoint": tokenEndpointOrigin + "/token"})
+		}
+	}))
+	t.Cleanup(p.Close)
+	return p
+}
+
+func newProviderKey() *jose.JSONWebKey {
+	return &jose.JSONWebKey{Key: must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)), KeyID: rand.Text(), Algorithm: string(jose.ES256)}
+}
+
+func (p *provider) rotate() { p.key.Store(newProviderKey()) }
+
+func (p *provider) trust(c *app.Config) {
+	c.OIDC = auth.OIDCConfig{Issuer: p.URL, Audience: "quorate", Scopes: []string{"openid"}}
+}
+
+func feedGroups(c *app.Config) {
+	c.OIDC.GroupsClaim, c.OIDC.Groups = "access.groups", []string{"ops", "security=CN=Sec"}
+}
+
+// token is good for an hour, unless more says otherwise.
+func (p *provider) token(subject string, more ...claims) string {
+	return p.signedBy(p.key.Load(), subject, more...)
+}
+
+func (p *provider) signedBy(key *jose.JSONWebKey, subject string, more ...claims) string {
+	now := time.Now().Unix()
+	all := claims{"iss": p.URL, "aud": "quorate", "sub": subject, "iat": now, "exp": now + 3600, "jti": rand.Text()}
+	for _, c := range more {
+		maps.Copy(all, c)
+	}
+	signer := must(jose.NewSigner(jose.SigningKey{Algorithm: jose.SignatureAlgorithm(key.Algorithm), Key: key}, nil))
+	return must(must(signer.Sign(must(json.Marshal(all)))).CompactSerialize())
+}
+
+func verifiedMail(address string) claims { return claims{"email": address, "email_verified": true} }
+
+const whoAmI = `{ viewer { id name email admin groups identity { subject } } }`
+
+func viewerOf(s *testenv.Server, token string) testenv.Value {
+	return s.Client(token).Do(whoAmI, nil).Get("viewer")
+}
