@@ -158,6 +158,8 @@ func (s *Server) Stop() {
 		s.t.Errorf("stop the server: %v", err)
 	}
 	s.stop = nil
+	// A call right after a restart could otherwise pick a connection that is closing.
+	httpClient.CloseIdleConnections()
 }
 
 // Advance moves the server's clock forward.
