@@ -219,3 +219,15 @@ func TestDataTakesItsDeclaredTypesAndKeepsItsDigits(t *testing.T) {
 	r.ok("ci", "revise", task.Id, "--data", "urgent=false")
 	contains(t, r.ok("ana", "show", task.Id), `"amount": 12345678901234567890.10`, `"urgent": false`)
 }
+
+func TestAClosedTaskHasItsReceiptInAskAndShow(t *testing.T) {
+	r := newRig(t)
+	id := r.ok("ci", "ask", "release", "--title", "Ship", "--key", "k")
+	r.start("ci", "show", id, "--receipt").exits(1).says("no receipt")
+	r.approveTwice(id)
+	var task struct{ Outcome, Receipt string }
+	decode(t, r.ok("ci", "ask", "release", "--title", "Ship", "--key", "k", "--wait", "--json"), &task)
+	equal(t, task.Outcome, "APPROVED")
+	equal(t, strings.Count(task.Receipt, "."), 2)
+	equal(t, r.ok("ci", "show", id, "--receipt"), task.Receipt)
+}
