@@ -315,7 +315,7 @@ func attempt(t *testing.T, c *testenv.Client, kind string, p permission, fixture
 func TestEveryFieldOfAnActorIsPublicOrShownToTheActorAndAdminsAlone(t *testing.T) {
 	t.Parallel()
 	public := []string{"id", "name", "kind", "admin", "auditor", "active", "groups"}
-	private := map[string]string{"email": "email", "attributes": "attributes", "delegations": "delegations {id}", "tokens": "tokens {id}"}
+	private := map[string]string{"email": "email", "attributes": "attributes", "identity": "identity {subject}", "delegations": "delegations {id}", "tokens": "tokens {id}"}
 	for _, field := range fieldsOf("Actor") {
 		if !slices.Contains(public, field.Name) && private[field.Name] == "" {
 			t.Errorf("Actor.%s has no decided permission", field.Name)
@@ -324,14 +324,15 @@ func TestEveryFieldOfAnActorIsPublicOrShownToTheActorAndAdminsAlone(t *testing.T
 	testenv.Each(t, func(t *testing.T, s *testenv.Server) {
 		ana, bob := s.Actor("ana", vars{"email": "ana@example.com", "attributes": vars{"level": 3}}), s.Actor("bob")
 		ana.Mutate("addDelegation", vars{"delegate": "bob", "until": "2999-01-01T00:00:00Z"}, "__typename")
+		s.Admin().Mutate("bindActor", vars{"actor": "ana", "identity": vars{"issuer": "https://id.example", "subject": "1"}}, "__typename")
 		backend := s.Token("bob", vars{"actAs": true})
 		for name, c := range map[string]struct {
 			client *testenv.Client
 			sees   string
 		}{
-			"the actor":              {ana, "attributes delegations email tokens"},
-			"an admin":               {s.Admin(), "attributes delegations email tokens"},
-			"a backend in her name":  {backend.As("ana"), "attributes delegations email"},
+			"the actor":              {ana, "attributes delegations email identity tokens"},
+			"an admin":               {s.Admin(), "attributes delegations email identity tokens"},
+			"a backend in her name":  {backend.As("ana"), "attributes delegations email identity"},
 			"a backend as the admin": {backend.As("admin"), ""},
 			"her delegate":           {bob, ""},
 			"an auditor":             {s.Actor("aud", vars{"auditor": true}), ""},
