@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNotInstalled says that this machine has no PostgreSQL server to start.
-var ErrNotInstalled = errors.New("PostgreSQL's server programs are not installed and QUORATE_TEST_POSTGRES_URL is not set")
+var ErrNotInstalled = errors.New("PostgreSQL's server programs are not installed and " + URLVariable + " is not set")
 
 // Server is a throwaway PostgreSQL on loopback, with default durability.
 type Server struct {

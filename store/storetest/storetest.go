@@ -20,10 +20,13 @@ import (
 	"github.com/jackc/pgx/v5"
 )
 
+// URLVariable names a PostgreSQL server on which tests may make and drop databases.
+const URLVariable = "QUORATE_TEST_POSTGRES_URL"
+
 var (
 	throwaway *Server
 	serverURL = sync.OnceValues(func() (_ string, err error) {
-		if given := os.Getenv("QUORATE_TEST_POSTGRES_URL"); given != "" {
+		if given := os.Getenv(URLVariable); given != "" {
 			return given, nil
 		}
 		if throwaway, err = StartServer(); err != nil {
@@ -60,7 +63,7 @@ func Postgres(t testing.TB) string {
 	RequireInstalled(t, err)
 	address, err := url.Parse(server)
 	if err != nil {
-		t.Fatal("QUORATE_TEST_POSTGRES_URL is no URL")
+		t.Fatal(URLVariable, "is no URL")
 	}
 	name := "quorate_test_" + strings.ToLower(rand.Text())
 	execute(t, server, "CREATE DATABASE "+name)
