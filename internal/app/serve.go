@@ -61,6 +61,7 @@ func addListenFlag(cmd *cobra.Command, config *Config) {
 }
 
 func serve(cmd *cobra.Command, config Config) error {
+	paceCollector()
 	ctx, out := cmd.Context(), cmd.OutOrStdout()
 	s, err := Open(ctx, config)
 	if err != nil {
