@@ -170,6 +170,6 @@ func (b *batch) erase(t *approval.Task) error {
 		}
 	}
 	w := writes{}
-	w.holders(num, t, nil)
+	w.holders(b.dir, num, t, nil)
 	return b.flushWith(w)
 }

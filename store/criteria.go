@@ -17,13 +17,16 @@ type criterion struct {
 	key          string   // A column with one of keys, or empty.
 	keys         []string
 	where        fragment // On the table, as t.
-	loose        bool     // The index finds more than meet the check.
 }
 
 // ofTask makes a check on tasks t into one on any table t with a task column.
 func ofTask(check fragment) fragment {
 	return sqlf("(SELECT ? FROM (SELECT t.task AS num) found JOIN tasks t USING (num))", check)
 }
+
+// exists looks for a row of "TABLE WHERE …". The OFFSET keeps PostgreSQL from
+// reading all of a holder's rows into a hash table to check a page of tasks.
+func exists(rows fragment) fragment { return sqlf("EXISTS (SELECT 1 FROM ? LIMIT 1 OFFSET 0)", rows) }
 
 // ordering is an order that tasks can be found in.
 type ordering int
@@ -48,9 +51,14 @@ func located(db *database, locations []string) criterion {
 
 func participating(db *database, holders []string) criterion {
 	return criterion{
-		check: sqlf("EXISTS (SELECT 1 FROM participants p WHERE ? AND p.task = t.num)", db.in("p.holder", holders)),
+		check: exists(sqlf("participants p WHERE ? AND p.task = t.num", db.in("p.holder", holders))),
 		table: "participants", order: byCreation, key: "t.holder", keys: holders, where: allOf(),
 	}
+}
+
+// involving finds the tasks that a viewer sees as a participant.
+func involving(db *database, v *approval.Viewer) criterion {
+	return participating(db, append([]string{asAuthor + v.Actor.ID}, v.Directory().HoldersOf(v.Actor.ID)...))
 }
 
 // awaiting finds the open tasks that wait on an actor's own decision.
@@ -60,8 +68,8 @@ func awaiting(db *database, dir *approval.Directory, actor string) criterion {
 		holders = dir.HoldersOf(actor)
 	}
 	return criterion{
-		check: sqlf("EXISTS (SELECT 1 FROM places p WHERE ? AND p.entered_at = t.entered_at AND p.task = t.num AND NOT ?)",
-			db.in("p.holder", holders), db.namesAny("p.excepted", holders)),
+		check: exists(sqlf("places p WHERE ? AND p.entered_at = t.entered_at AND p.task = t.num AND NOT ?",
+			db.in("p.holder", holders), db.namesAny("p.excepted", holders))),
 		table: "places", order: byEntry, key: "t.holder", keys: holders, where: sqlf("NOT ?", db.namesAny("t.excepted", holders)),
 	}
 }
@@ -101,18 +109,6 @@ func standingIn(db *database, v *approval.Viewer, f TaskFilter) [][]criterion {
 	}
 	slices.Sort(holders)
 	return seating(db, v.Directory(), f, slices.Compact(holders), nil)
-}
-
-// runBy finds the tasks whose current runner an actor is. Unless a step names
-// them, that takes a seat, which makes them a participant.
-func runBy(db *database, dir *approval.Directory, actor string) []criterion {
-	runs := criterion{check: sqlf("t.runner <> '' AND t.runner = ?", actor)}
-	for _, w := range allVersions(dir) {
-		if slices.ContainsFunc(w.Steps, func(s *approval.Step) bool { return s.Runner == actor }) {
-			return []criterion{runs}
-		}
-	}
-	return []criterion{runs, participating(db, []string{actor})}
 }
 
 func allVersions(dir *approval.Directory) []*approval.Workflow {

@@ -136,7 +136,7 @@ func visibleTo(db *database, v *approval.Viewer) fragment {
 			whole = append(whole, w.ID)
 		}
 	}
-	ways := []fragment{db.in("t.workflow_id", whole), participating(db, dir.HoldersOf(v.Actor.ID)).check}
+	ways := []fragment{db.in("t.workflow_id", whole), involving(db, v).check}
 	for _, criteria := range standingIn(db, v, TaskFilter{}) {
 		checks := make([]fragment, len(criteria))
 		for i, c := range criteria {

@@ -35,6 +35,9 @@ func (f TaskFilter) normalized() (_ TaskFilter, err error) {
 	if f.Step, err = normalizeAll("filter.step", f.Step); err != nil {
 		return f, err
 	}
+	if f.WaitingOn != nil && f.Open == nil {
+		f.Open = new(true) // Only an open task waits, and saying so offers an index.
+	}
 	for _, id := range []**string{&f.Author, &f.WaitingOn, &f.Runner} {
 		if *id != nil {
 			*id = new(approval.Normalize(**id))
@@ -106,12 +109,10 @@ func (f TaskFilter) criteria(db *database, dir *approval.Directory) []criterion 
 		all = append(all, criterion{check: db.in("t.status", texts(f.Quorum))})
 	}
 	if f.Author != nil {
-		authored := participating(db, []string{*f.Author})
-		authored.check, authored.loose = sqlf("? IN (t.author, t.requested_for)", *f.Author), true
-		all = append(all, authored)
+		all = append(all, participating(db, []string{asAuthor + *f.Author}))
 	}
 	if f.Runner != nil {
-		all = append(all, runBy(db, dir, *f.Runner)...)
+		all = append(all, participating(db, []string{asRunner + *f.Runner}))
 	}
 	if f.WaitingOn != nil {
 		all = append(all, awaiting(db, dir, *f.WaitingOn))

@@ -43,12 +43,17 @@ func (db *database) openPostgres(ctx context.Context, url string) error {
 		return fmt.Errorf("cannot use the PostgreSQL database: %w", err)
 	}
 
-	db.readers = postgresPool(config, postgresReaders)
-	writing := config.Copy()
+	reading, writing := config.Copy(), config.Copy()
 	if !pooled {
 		writing.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
 		db.peers = newPeers(config, db)
+		// Each read names its index, as far as SQL can. The planner goes by the average
+		// holder, and would read all of a busy one's rows, or the table, for a page of them.
+		for _, setting := range []string{"enable_seqscan", "enable_bitmapscan", "jit"} {
+			reading.RuntimeParams[setting] = "off"
+		}
 	}
+	db.readers = postgresPool(reading, postgresReaders)
 	db.writers = postgresPool(writing, 1)
 	if db.access != owning {
 		return db.checkFormat(ctx)

@@ -9,18 +9,20 @@ import (
 )
 
 const (
-	listingColumns = "location workflow_id #entered_at status runner job #job_ready_at #due_at #closed_at"
-	contentColumns = "folded_title title body data"
-	placeKey       = "holder #entered_at #task role"
+	listingColumns  = "location workflow_id #entered_at status job #job_ready_at #due_at #closed_at"
+	contentColumns  = "folded_title title body data"
+	decisionColumns = "#task #n #entry workflow step role decider #active body"
+	placeKey        = "holder #entered_at #task role"
 )
 
 var (
-	insertTask        = inserting("tasks", "#num #created_at author requested_for ref idempotency_key state "+listingColumns+" "+contentColumns, "")
+	insertTask        = inserting("tasks", "#num #created_at author ref idempotency_key state "+listingColumns+" "+contentColumns, "")
 	updateState       = updating("tasks", "state", "#num")
 	updateListing     = updating("tasks", "state "+listingColumns, "#num")
 	updateContent     = updating("tasks", contentColumns, "#num")
 	putEntry          = inserting("entries", "#task #n step body", "ON CONFLICT (task, n) DO UPDATE SET body = excluded.body")
-	putDecision       = inserting("decisions", "#task #n #entry workflow step role decider #active body", "ON CONFLICT (task, n) DO UPDATE SET active = excluded.active, body = excluded.body")
+	insertDecision    = inserting("decisions", decisionColumns, "")
+	putDecision       = inserting("decisions", decisionColumns, "ON CONFLICT (task, n) DO UPDATE SET active = excluded.active, body = excluded.body")
 	deleteDecision    = deleting("decisions", "#task #n")
 	insertParticipant = inserting("participants", "holder #task", "")
 	deleteParticipant = deleting("participants", "holder #task")
@@ -31,7 +33,7 @@ var (
 
 	// writeOrder has each table's deletions before its insertions.
 	writeOrder = []*shape{
-		insertTask, updateState, updateListing, updateContent, putEntry, deleteDecision, putDecision,
+		insertTask, updateState, updateListing, updateContent, putEntry, deleteDecision, insertDecision, putDecision,
 		deleteParticipant, insertParticipant, deletePlace, insertPlace, insertEvent, updateHead,
 		insertMail, updateDelivery, deleteAsked, putAsked,
 	}
@@ -41,14 +43,14 @@ var (
 type listing struct {
 	location, workflowID       string
 	enteredAt                  int64
-	status, runner, job        string
+	status, job                string
 	jobReadyAt, dueAt, closeAt int64
 }
 
-func listingOf(dir *approval.Directory, t *approval.Task) listing {
+func listingOf(t *approval.Task) listing {
 	l := listing{
 		location: locationOf(t), workflowID: t.Entry.WorkflowID, enteredAt: micros(t.Entry.CreatedAt),
-		status: string(t.Entry.Quorum.Status), runner: dir.WorkflowOf(t).RunnerAt(t, t.Entry.Step), dueAt: micros(t.DueAt()),
+		status: string(t.Entry.Quorum.Status), dueAt: micros(t.DueAt()),
 	}
 	if m := t.ReadyJob(); m != nil {
 		l.job, l.jobReadyAt = *m.Name, micros(*m.ReadyAt)
@@ -60,7 +62,7 @@ func listingOf(dir *approval.Directory, t *approval.Task) listing {
 }
 
 func (l listing) values() []any {
-	return []any{l.location, l.workflowID, l.enteredAt, l.status, l.runner, l.job, l.jobReadyAt, l.dueAt, l.closeAt}
+	return []any{l.location, l.workflowID, l.enteredAt, l.status, l.job, l.jobReadyAt, l.dueAt, l.closeAt}
 }
 
 // location joins what lists most often filter by. Any mix of workflows, steps
@@ -97,7 +99,7 @@ func (w writes) task(dir *approval.Directory, num int64, stored, t *approval.Tas
 	if err != nil {
 		return 0, err
 	}
-	now := listingOf(dir, t)
+	now := listingOf(t)
 	content := func() []any { return []any{fold(t.Title), t.Title, t.Body, string(t.Data)} }
 	switch {
 	case stored == nil:
@@ -105,8 +107,8 @@ func (w writes) task(dir *approval.Directory, num int64, stored, t *approval.Tas
 		if t.Ref != nil {
 			ref = *t.Ref
 		}
-		w.add(insertTask, slices.Concat([]any{num, num, t.Author, t.RequestedFor, ref, t.IdempotencyKey, string(state)}, now.values(), content())...)
-	case listingOf(dir, stored) == now:
+		w.add(insertTask, slices.Concat([]any{num, num, t.Author, ref, t.IdempotencyKey, string(state)}, now.values(), content())...)
+	case listingOf(stored) == now:
 		// Naming no indexed column spares the indexes.
 		w.add(updateState, string(state), num)
 	default:
@@ -115,13 +117,13 @@ func (w writes) task(dir *approval.Directory, num int64, stored, t *approval.Tas
 	if stored != nil && stored.Revision != t.Revision {
 		w.add(updateContent, append(content(), num)...)
 	}
-	w.holders(num, stored, t)
+	w.holders(dir, num, stored, t)
 	return len(state), nil
 }
 
 // holders brings the participants and places of a task up to date. Either state may be nil.
-func (w writes) holders(num int64, stored, t *approval.Task) {
-	gone, added := difference(participantsOf(stored), participantsOf(t))
+func (w writes) holders(dir *approval.Directory, num int64, stored, t *approval.Task) {
+	gone, added := difference(participantsOf(dir, stored), participantsOf(dir, t))
 	for _, holder := range gone {
 		w.add(deleteParticipant, holder, num)
 	}
@@ -137,11 +139,32 @@ func (w writes) holders(num int64, stored, t *approval.Task) {
 	}
 }
 
-func participantsOf(t *approval.Task) []string {
+// A task's authors and its current runner are participants under names of their
+// own, which no holder can have, so that lists can be filtered by them.
+const (
+	asAuthor = "author:"
+	asRunner = "runner:"
+)
+
+func participantsOf(dir *approval.Directory, t *approval.Task) []string {
 	if t == nil {
 		return nil
 	}
-	return t.Participants()
+	var rows []string
+	for _, holder := range t.Participants() {
+		author := t.IsAuthor(holder)
+		if author {
+			rows = append(rows, asAuthor+holder)
+		}
+		// A change of staff finds a task by the holders of its seats.
+		if !author || slices.ContainsFunc(t.Seats, func(s *approval.Seat) bool { return s.Holder == holder }) {
+			rows = append(rows, holder)
+		}
+	}
+	if runner := dir.WorkflowOf(t).RunnerAt(t, t.Entry.Step); runner != "" {
+		rows = append(rows, asRunner+runner)
+	}
+	return rows
 }
 
 type placeRow struct {
@@ -190,7 +213,11 @@ func (w writes) decision(d *approval.Decision) error {
 	body, err := approval.Marshal(d)
 	task, n := partKey(d.ID)
 	_, entry := partKey(d.EntryID)
-	w.add(putDecision, task, n, entry, d.Workflow, d.Step, d.Role, d.Decider, flag(d.Active()), string(body))
+	shape := putDecision
+	if d.Active() { // Then it is new: superseding is the only change that a decision has.
+		shape = insertDecision
+	}
+	w.add(shape, task, n, entry, d.Workflow, d.Step, d.Role, d.Decider, flag(d.Active()), string(body))
 	return err
 }
 

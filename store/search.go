@@ -86,7 +86,7 @@ func newSearch(ctx context.Context, q querier, v *approval.Viewer, query TaskQue
 		}
 	} else {
 		add(false, whole, narrow || !v.SeesAll())
-		add(false, partly, narrow, participating(db, dir.HoldersOf(v.Actor.ID)))
+		add(false, partly, narrow, involving(db, v))
 		for _, criteria := range standingIn(db, v, f) {
 			add(true, partly, false, criteria...)
 		}
@@ -176,7 +176,7 @@ func (s *search) statement(b *branch, after *hit, limit int) fragment {
 
 	var checks []fragment
 	for i := range b.criteria {
-		if c := &b.criteria[i]; c != b.driver || c.loose {
+		if c := &b.criteria[i]; c != b.driver {
 			checks = append(checks, c.check)
 		}
 	}
@@ -188,8 +188,11 @@ func (s *search) statement(b *branch, after *hit, limit int) fragment {
 	}
 
 	r := ranges{columns: columns, from: db.from(driver.table, driver.index), key: driver.key, keys: driver.keys, where: allOf(where...), newest: s.newest, limit: limit}
-	if driver.key == "" {
+	switch {
+	case driver.key == "":
 		return r.plain(r.where)
+	case driver.order != s.order: // It was chosen for having few rows, which are sorted.
+		return r.plain(allOf(db.in(r.key, r.keys), r.where))
 	}
 	return db.merged(r)
 }

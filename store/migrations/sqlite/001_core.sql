@@ -39,14 +39,12 @@ CREATE TABLE tasks (
     num             INTEGER PRIMARY KEY, -- the time in its id
     created_at      INTEGER NOT NULL,
     author          TEXT    NOT NULL,
-    requested_for   TEXT    NOT NULL,
     ref             TEXT    NOT NULL,
     idempotency_key TEXT    NOT NULL,
     location        TEXT    NOT NULL, -- WORKFLOW_ID/STEP/OUTCOME
     workflow_id     TEXT    NOT NULL,
     entered_at      INTEGER NOT NULL,
     status          TEXT    NOT NULL, -- of the quorum
-    runner          TEXT    NOT NULL,
     job             TEXT    NOT NULL, -- the one that is ready
     job_ready_at    INTEGER NOT NULL,
     due_at          INTEGER NOT NULL, -- the next timer or end of a lease
@@ -88,7 +86,8 @@ CREATE TABLE decisions (
 ) STRICT;
 CREATE INDEX decisions_active ON decisions (task) WHERE active = 1;
 
--- The holders who see a task in particular.
+-- The holders who see a task in particular, with author:ID for its authors and
+-- runner:ID for its current runner.
 CREATE TABLE participants (
     holder TEXT    NOT NULL,
     task   INTEGER NOT NULL,
