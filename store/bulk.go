@@ -12,8 +12,11 @@ import (
 // int64. All others hold a string.
 type shape struct {
 	sqlite, postgres string
+	sqliteMany       string // For an insertion, the statement that takes manyRows rows.
 	numeric          []bool
 }
+
+const manyRows = 16
 
 func newShape(columns string) (s *shape, names []string, source string) {
 	s = &shape{}
@@ -33,9 +36,12 @@ func newShape(columns string) (s *shape, names []string, source string) {
 // inserting adds rows. onConflict may be empty.
 func inserting(table, columns, onConflict string) *shape {
 	s, names, source := newShape(columns)
-	insert := "INSERT INTO " + table + " (" + strings.Join(names, ", ") + ") "
-	s.sqlite = insert + "VALUES (?" + strings.Repeat(", ?", len(names)-1) + ") " + onConflict
-	s.postgres = insert + "SELECT * FROM " + source + " " + onConflict
+	into := "INTO " + table + " (" + strings.Join(names, ", ") + ") "
+	row := "(" + listed(names, "?", ", ") + ")"
+	s.sqlite = "INSERT " + into + "VALUES " + row + " " + onConflict
+	// Any failure rolls the whole batch back, so SQLite need keep no journal to undo one statement.
+	s.sqliteMany = "INSERT OR FAIL " + into + "VALUES " + row + strings.Repeat(", "+row, manyRows-1) + " " + onConflict
+	s.postgres = "INSERT " + into + "SELECT * FROM " + source + " " + onConflict
 	return s
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -162,7 +163,7 @@ func (sqliteDialect) newWriter(conn *sqlx.Conn) writer {
 	return &sqliteWriter{conn: conn, prepared: map[string]*sql.Stmt{}}
 }
 
-// sqliteWriter writes row by row through statements that it prepares once.
+// sqliteWriter writes through statements that it prepares once.
 type sqliteWriter struct {
 	conn     *sqlx.Conn
 	prepared map[string]*sql.Stmt
@@ -191,14 +192,19 @@ func (w *sqliteWriter) begin(ctx context.Context) (h head, err error) {
 
 func (w *sqliteWriter) write(ctx context.Context, writes []*bulk) error {
 	for _, b := range writes {
-		stmt, err := w.statement(ctx, b.shape.sqlite)
-		if err != nil {
-			return err
-		}
-		for _, row := range b.rows {
-			if _, err := stmt.ExecContext(ctx, row...); err != nil {
+		for rows := b.rows; len(rows) > 0; {
+			text, n := b.shape.sqlite, 1
+			if b.shape.sqliteMany != "" && len(rows) >= manyRows {
+				text, n = b.shape.sqliteMany, manyRows
+			}
+			stmt, err := w.statement(ctx, text)
+			if err == nil {
+				_, err = stmt.ExecContext(ctx, slices.Concat(rows[:n]...)...)
+			}
+			if err != nil {
 				return err
 			}
+			rows = rows[n:]
 		}
 	}
 	return nil
