@@ -18,6 +18,15 @@ const people = {
 };
 const groups = { ops: ["ana", "bob", "cy"], security: ["sam"], finance: ["fay"], leads: ["lee"], "on-call": ["ana"] };
 
+const unwanted = [
+  // Each window would spend a second of CPU on an address bar that nobody sees.
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup",
+  // This list replaces Playwright's own, so it repeats those that call home or upset automation.
+  "AimEnabled,AutofillServerCommunication,HttpsFirstBalancedModeAutoEnable,HttpsUpgrades,LensOverlay,MediaRouter",
+  "NetworkTimeServiceQuerying,OptimizationHints,PreconnectToSearch,SkipListAccountsWithoutGaiaCookies,Translate",
+  "AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
+];
+
 /**
  * Gives a test file a server with people and the example workflows, and a browser.
  * A test fails if a page logs an error that it did not `tolerate`, or asks another host for anything.
@@ -77,7 +86,10 @@ export function useConsole(serverOptions = () => ({})) {
     const options = await serverOptions();
     app.server = await startServer(options);
     app.origins.push(app.server.origin);
-    browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
+    browser = await chromium.launch({
+      executablePath: findChromium(),
+      args: ["--disable-gpu", "--disable-quic", `--disable-features=${unwanted.join()}`],
+    });
     if (options.demo) return;
     for (const [id, fields] of Object.entries(people)) app.tokens[id] = await app.server.addActor(id, fields);
     for (const [name, members] of Object.entries(groups)) await app.server.setGroup(name, members);
