@@ -22,7 +22,8 @@ const (
 // form and never checked again, so a stricter release cannot strand a task.
 type workflowBody struct {
 	*approval.Workflow
-	Canonical json.RawMessage `json:"canonical"`
+	Canonical  json.RawMessage `json:"canonical"`
+	FieldOrder []string        `json:"fieldOrder,omitempty"`
 }
 
 // directoryAt returns a directory of at least the given version, reading only
@@ -67,7 +68,7 @@ func readDirectoryRow(c *approval.DirectoryChange, kind, name string, body []byt
 		if err := json.Unmarshal(body, &w); err != nil {
 			return err
 		}
-		w.Definition, err = definition.Load(w.Canonical)
+		w.Definition, err = definition.Load(w.Canonical, w.FieldOrder...)
 		c.Workflows = append(c.Workflows, w.Workflow)
 	}
 	return err
@@ -100,7 +101,11 @@ func (b *batch) changeDirectory(c *approval.DirectoryChange) (err error) {
 		put(kindGroup, g.Name, g)
 	}
 	for _, w := range c.Workflows {
-		put(kindWorkflow, w.ID, workflowBody{w, w.Canonical})
+		body := workflowBody{Workflow: w, Canonical: w.Canonical}
+		for _, f := range w.Fields {
+			body.FieldOrder = append(body.FieldOrder, f.Name)
+		}
+		put(kindWorkflow, w.ID, body)
 	}
 	for _, g := range c.Delegations {
 		put(kindDelegation, g.ID, g)

@@ -96,3 +96,14 @@ func TestTaskIDIsAUUIDv7ThatHoldsItsNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestFieldsKeepTheOrderOfTheFile(t *testing.T) {
+	onBoth(t, func(t *testing.T, f *fixture) {
+		f.apply(review + "fields: {zone: string, amount: number}")
+		f.restart()
+		f.apply(review + "fields: {amount: number, zone: string}")
+		if w := f.Directory().Workflow("review", nil); w.Version != 2 || w.Fields[0].Name != "zone" {
+			t.Fatalf("version %d has the fields %v", w.Version, w.Fields)
+		}
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/definition/yamldoc"
@@ -45,19 +46,27 @@ func Check(source []byte, known func(holder string) bool) (*approval.Definition,
 	if r.Failed() {
 		return nil, r.Problems(), nil
 	}
-	def, err := Load(encode(f))
+	def, err := Load(encode(f), r.fieldOrder...)
 	return def, r.Problems(), err
 }
 
 // Load rebuilds a definition from its canonical form without checking it, so
 // that a stricter release cannot strand a running task. Conditions are compiled
 // when first evaluated; one that no longer compiles then returns an error.
-func Load(canonical []byte) (*approval.Definition, error) {
+//
+// The order of keys means nothing, so the canonical form has none. fieldOrder
+// gives the fields the file's order again, for forms to follow.
+func Load(canonical []byte, fieldOrder ...string) (*approval.Definition, error) {
 	var f file
 	if err := json.Unmarshal(canonical, &f); err != nil {
 		return nil, fmt.Errorf("reading a stored workflow: %w", err)
 	}
 	def := f.build()
+	position := map[string]int{}
+	for i, name := range fieldOrder {
+		position[name] = i
+	}
+	slices.SortStableFunc(def.Fields, func(a, b approval.Field) int { return position[a.Name] - position[b.Name] })
 	def.Canonical = bytes.Clone(canonical)
 	return def, nil
 }

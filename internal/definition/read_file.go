@@ -27,6 +27,8 @@ type reader struct {
 	lang         *language
 	compiled     map[string]*expression
 	compiledSize int
+
+	fieldOrder []string // The names of the fields, as the file has them.
 }
 
 func (r *reader) file(root *yamldoc.Node) *file {
@@ -149,7 +151,7 @@ func (r *reader) fields(n *yamldoc.Node) map[string]field {
 		if name == "" || len(name) > approval.MaxNameLength {
 			r.Errorf(p.Key, "a field's name has 1 to %d characters", approval.MaxNameLength)
 		}
-		fields[name] = r.field(p.Value)
+		fields[name], r.fieldOrder = r.field(p.Value), append(r.fieldOrder, name)
 	}
 	return fields
 }
