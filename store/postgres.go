@@ -173,10 +173,21 @@ func (postgresDialect) rolledBack(err error) bool {
 	return ok && e.SeverityUnlocalized == "ERROR" && !strings.HasPrefix(e.Code, "08")
 }
 
-func (postgresDialect) newWriter(conn *sqlx.Conn) writer { return postgresWriter{conn} }
+func (postgresDialect) newWriter(conn *sqlx.Conn) writer { return &postgresWriter{conn: conn} }
 
 // postgresWriter sends each step of a batch in one round trip, with one statement a table.
-type postgresWriter struct{ conn *sqlx.Conn }
+type postgresWriter struct {
+	conn *sqlx.Conn
+	used bool
+}
+
+// evictSilentWriter takes the turn from a connection that went silent in the
+// middle of a statement. PostgreSQL does not count that as idle, and would wait
+// for hours, until TCP gave up.
+const evictSilentWriter = `SELECT pg_terminate_backend(a.pid) FROM pg_stat_activity a
+	WHERE a.datname = current_database() AND a.usename = session_user
+	AND a.state = 'active' AND a.wait_event_type = 'Client' AND a.query_start < clock_timestamp() - interval '10s'
+	AND EXISTS (SELECT FROM pg_locks l WHERE l.pid = a.pid AND l.relation = 'head'::regclass AND l.mode = 'RowShareLock')`
 
 // writerSettings last for one transaction, so that they hold behind a pooler.
 // The timeout takes the turn from a stalled server. Every statement of the
@@ -191,7 +202,12 @@ const writerSettings = `SELECT
 	set_config('jit', 'off', true),
 	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
 
-func (w postgresWriter) begin(ctx context.Context) (h head, err error) {
+func (w *postgresWriter) begin(ctx context.Context) (h head, err error) {
+	if !w.used {
+		// Whoever waits too long for the turn comes back on a new connection.
+		w.used = true
+		_, _ = w.conn.ExecContext(ctx, evictSilentWriter) // A role that may not do this can still write.
+	}
 	var b pgx.Batch
 	b.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
 	b.Queue(writerSettings)
@@ -201,7 +217,7 @@ func (w postgresWriter) begin(ctx context.Context) (h head, err error) {
 	return h, err
 }
 
-func (w postgresWriter) write(ctx context.Context, writes []*bulk) error {
+func (w *postgresWriter) write(ctx context.Context, writes []*bulk) error {
 	var b pgx.Batch
 	for _, write := range writes {
 		b.Queue(write.shape.postgres, write.arrays()...)
@@ -209,8 +225,8 @@ func (w postgresWriter) write(ctx context.Context, writes []*bulk) error {
 	return w.send(ctx, &b)
 }
 
-func (w postgresWriter) send(ctx context.Context, b *pgx.Batch) error {
+func (w *postgresWriter) send(ctx context.Context, b *pgx.Batch) error {
 	return w.conn.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, b).Close() })
 }
 
-func (postgresWriter) release() {}
+func (*postgresWriter) release() {}
