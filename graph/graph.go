@@ -9,6 +9,7 @@ import (
 	"context"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -60,6 +61,7 @@ type resolver struct {
 	schema     *ast.Schema
 	rate       *limits.RateLimiter
 	renderings renderings
+	checking   atomic.Int64 // Bytes of the workflow files that are being checked.
 }
 
 type (

@@ -4,9 +4,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/quorate/quorate/graph/limits"
 	"github.com/quorate/quorate/graph/model"
 	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/definition"
+	"github.com/quorate/quorate/internal/definition/yamldoc"
 )
 
 func (r queryResolver) Workflow(ctx context.Context, name string, version *int) (*model.Workflow, error) {
@@ -21,8 +23,21 @@ func (r queryResolver) Workflows(ctx context.Context, first int, after *string) 
 }
 
 func (r queryResolver) CheckWorkflow(_ context.Context, source string) (*model.WorkflowCheck, error) {
-	def, problems, err := definition.Check([]byte(source), r.Store.Directory().Knows)
+	def, problems, err := r.checkFile(source, r.Store.Directory())
 	return &model.WorkflowCheck{Ok: def != nil, Problems: problems}, err
+}
+
+// checkingBytes bounds the files that are being checked at once, since parsing can
+// take 500 times a file's size. It has room for the largest file and some usual ones.
+const checkingBytes = yamldoc.MaxSize + 64<<10
+
+func (r *resolver) checkFile(source string, dir *approval.Directory) (*approval.Definition, []definition.Problem, error) {
+	size := int64(min(len(source), yamldoc.MaxSize))
+	defer r.checking.Add(-size)
+	if r.checking.Add(size) > checkingBytes {
+		return nil, nil, limits.ErrOverloaded
+	}
+	return definition.Check([]byte(source), dir.Knows)
 }
 
 // ApplyWorkflow checks the file here, so that compiling it never holds up the committer.
@@ -34,7 +49,7 @@ func (r mutationResolver) ApplyWorkflow(ctx context.Context, input model.ApplyWo
 	if err := viewer.RequireAdmin("apply workflows"); err != nil {
 		return nil, err
 	}
-	def, problems, err := definition.Check([]byte(input.Source), viewer.Directory().Knows)
+	def, problems, err := r.checkFile(input.Source, viewer.Directory())
 	if err != nil {
 		return nil, err
 	}
