@@ -150,10 +150,10 @@ func visibleTo(db *database, v *approval.Viewer) fragment {
 // readEvents runs a query for records and hashes. more says that it stopped at
 // the query's limit or at maxEventBytes.
 func readEvents(ctx context.Context, q querier, query fragment, limit int) (events []*approval.Event, more bool, err error) {
-	size := 0
+	var size, unpaid int
 	err = q.each(ctx, query, func(rows *sql.Rows) (bool, error) {
 		var record, hash string
-		if err := rows.Scan(&record, &hash); err != nil {
+		if err := q.scanRow(ctx, rows, &unpaid, &record, &hash); err != nil {
 			return false, err
 		}
 		e, err := approval.ParseEvent(record, hash)

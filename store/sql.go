@@ -61,10 +61,13 @@ type querier struct {
 	db      *database
 	on      sqlx.QueryerContext
 	counted func()
+	charge  func(ctx context.Context, bytes int) error
 }
 
 // reader returns the querier for what a request reads.
-func (s *Store) reader() querier { return querier{s.db, s.db.readers, s.options.OnStatement} }
+func (s *Store) reader() querier {
+	return querier{s.db, s.db.readers, s.options.OnStatement, s.options.Charge}
+}
 
 // quietReader returns the querier for the store's own background reads.
 func (s *Store) quietReader() querier { return querier{db: s.db, on: s.db.readers} }
@@ -101,12 +104,34 @@ func (q querier) each(ctx context.Context, query fragment, row func(*sql.Rows) (
 
 // scan reads every row of a query into the same variables, calling row after each.
 func (q querier) scan(ctx context.Context, query fragment, into []any, row func() error) error {
+	var unpaid int
 	return q.each(ctx, query, func(rows *sql.Rows) (bool, error) {
-		if err := rows.Scan(into...); err != nil || row == nil {
+		if err := q.scanRow(ctx, rows, &unpaid, into...); err != nil || row == nil {
 			return true, err
 		}
 		return true, row()
 	})
+}
+
+// scanRow reads one row, and charges for its text once enough is unpaid, which a small read never has.
+func (q querier) scanRow(ctx context.Context, rows *sql.Rows, unpaid *int, into ...any) error {
+	const step = 64 << 10
+	if err := rows.Scan(into...); err != nil || q.charge == nil {
+		return err
+	}
+	for _, value := range into {
+		switch text := value.(type) {
+		case *string:
+			*unpaid += len(*text)
+		case *[]byte:
+			*unpaid += len(*text)
+		}
+	}
+	bytes := *unpaid / step * step
+	if *unpaid -= bytes; bytes == 0 {
+		return nil
+	}
+	return q.charge(ctx, bytes)
 }
 
 // column returns the one column of a query.

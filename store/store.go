@@ -32,6 +32,8 @@ type Options struct {
 	OnStatement func()
 	// OnCommand is called as a command joins the queue, and what it returns with the outcome.
 	OnCommand func(ctx context.Context, name string) (done func(error))
+	// Charge is told the bytes that a large read takes into memory, as they arrive. An error ends the read.
+	Charge func(ctx context.Context, bytes int) error
 	// OnBatch is called after each of the committer's transactions.
 	OnBatch func(commands int, took time.Duration, err error)
 }

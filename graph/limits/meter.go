@@ -42,7 +42,7 @@ func NewMeter(operation *graphql.OperationContext, hold *Hold, introspection boo
 			return graphql.Null, nil // An error for each field left would itself be unbounded.
 		}
 		value, err := resolve(ctx, next)
-		if refusal := m.add(bytesPerField + textBytes(value)); refusal != nil {
+		if refusal := m.Add(bytesPerField + textBytes(value)); refusal != nil {
 			return nil, refusal // So that no interceptor takes the response for whole.
 		}
 		return value, err
@@ -59,7 +59,8 @@ func (m *Meter) Finish() error {
 	return nil
 }
 
-func (m *Meter) add(n int) error {
+// Add counts bytes towards the response. After an error, Finish gives one too.
+func (m *Meter) Add(n int) error {
 	total := m.bytes.Add(int64(n))
 	steps := total/meterStep - (total-int64(n))/meterStep
 	if steps == 0 {
@@ -72,7 +73,7 @@ func (m *Meter) add(n int) error {
 		// UNAVAILABLE would promise that nothing happened.
 		err = exceeded("the reply is too large to send (the limit is 64 MiB, and less under load); changes made so far stand, so read before retrying")
 	case total > m.limit:
-		err = exceeded("this response may be at most %d MiB, counting %d bytes for each field; ask for fewer fields or smaller pages", m.limit>>20, bytesPerField)
+		err = exceeded("this response may be at most %d MiB, counting %d bytes for each field and all that is read for it; ask for fewer fields or smaller pages", m.limit>>20, bytesPerField)
 	case err == nil:
 		return nil
 	}

@@ -34,6 +34,7 @@ type operation struct {
 	responses graphql.ResponseHandler
 	meter     *limits.Meter
 	ending    atomic.Pointer[error]
+	parked    atomic.Bool
 }
 
 type operationKey struct{}
@@ -46,6 +47,16 @@ func EndStream(ctx context.Context, err error) {
 	if op, ok := ctx.Value(operationKey{}).(*operation); ok && err != nil {
 		op.ending.CompareAndSwap(nil, &err)
 	}
+}
+
+// Charge counts what a query has read towards the size of its response, since a
+// page of large rows fills memory however few fields are shown. Streams and long
+// polls read without end, and are not charged.
+func Charge(ctx context.Context, bytes int) error {
+	if op, ok := ctx.Value(operationKey{}).(*operation); ok && op.is(ast.Query) && !op.parked.Load() {
+		return op.meter.Add(bytes)
+	}
+	return nil
 }
 
 // Park tells the transport that a resolver will now wait, as a long poll does,
@@ -66,9 +77,11 @@ func Park(ctx context.Context) (waiting context.Context, resume func()) {
 		cancel(err)
 		return waiting, func() {}
 	}
+	op.parked.Store(true)
 	op.hold.Release()
 	stop := context.AfterFunc(op.handler.closing, func() { cancel(errShuttingDown) })
 	return waiting, func() {
+		op.parked.Store(false)
 		stop()
 		cancel(nil)
 		closeStream()

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/quorate/quorate/graph"
+	"github.com/quorate/quorate/graph/transport"
 	"github.com/quorate/quorate/internal/auth"
 	"github.com/quorate/quorate/internal/background"
 	"github.com/quorate/quorate/internal/feed"
@@ -73,6 +74,7 @@ type Server struct {
 func Open(ctx context.Context, config Config) (s *Server, err error) {
 	config.Logger = slog.New(requestIDHandler{config.Logger.Handler()})
 	config.Store.Logger = config.Logger
+	config.Store.Charge = transport.Charge
 	s = &Server{config: config, metrics: telemetry.NewMetrics()}
 	if err := config.check(); err != nil {
 		return nil, err
