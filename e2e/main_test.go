@@ -9,3 +9,11 @@ import (
 )
 
 func TestMain(m *testing.M) { os.Exit(testenv.Main(m)) }
+
+// sized picks the size of a check: long when QUORATE_TEST_LONG is 1, else quick.
+func sized(quick, long int) int {
+	if os.Getenv("QUORATE_TEST_LONG") == "1" {
+		return long
+	}
+	return quick
+}
