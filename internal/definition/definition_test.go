@@ -66,12 +66,12 @@ func TestEveryKeyReachesTheDefinition(t *testing.T) {
 		Roles: []string{"owner", "security"}, Requesters: []string{"group:engineers"}, Managers: []string{"group:leads"},
 		Workers: []string{"deploy-bot"}, Proxies: []string{"ci"}, Delegates: []string{}, VisibleToAll: true, AllowSelfApproval: true,
 		Fields: []approval.Field{
+			{Name: "service", Type: approval.FieldString, Required: true, Description: "What ships"},
+			{Name: "risk", Type: approval.FieldString, OneOf: []string{"low", "High"}, Default: json.RawMessage(`"low"`)},
+			{Name: "replicas", Type: approval.FieldInteger, OneOf: []string{"1", "9007199254740993"}, Default: json.RawMessage(`9007199254740993`)},
 			{Name: "budget", Type: approval.FieldNumber, Default: json.RawMessage(`1.5`)},
 			{Name: "dryRun", Type: approval.FieldBoolean, Default: json.RawMessage(`false`)},
 			{Name: "extra", Type: approval.FieldJSON, Default: json.RawMessage(`{"a":"<x>","b":[1,"2",null,true]}`)},
-			{Name: "replicas", Type: approval.FieldInteger, OneOf: []string{"1", "9007199254740993"}, Default: json.RawMessage(`9007199254740993`)},
-			{Name: "risk", Type: approval.FieldString, OneOf: []string{"low", "High"}, Default: json.RawMessage(`"low"`)},
-			{Name: "service", Type: approval.FieldString, Required: true, Description: "What ships"},
 		},
 	})
 	same(t, "draft", draft, &approval.Step{Name: "draft", Title: "draft", Runner: "build-bot", OnSubmit: "review", Digest: draft.Digest})
