@@ -13,7 +13,11 @@ import (
 	"github.com/quorate/quorate/internal/definition"
 )
 
-var errInternal = &approval.Refusal{Code: approval.Internal, Message: "something went wrong in the server; its log has the cause"}
+var (
+	errInternal = &approval.Refusal{Code: approval.Internal, Message: "something went wrong in the server; its log has the cause"}
+	// errPayloadLost takes the place of Unavailable, which would invite making the change again.
+	errPayloadLost = &approval.Refusal{Code: approval.OutcomeUnknown, Message: "the mutation went through, but its reply could not be read; read before retrying"}
+)
 
 // problemsError refuses a workflow file, with all that is wrong with it.
 type problemsError struct {
@@ -44,6 +48,9 @@ func (r *resolver) presentError(ctx context.Context, err error) *gqlerror.Error 
 		r.Logger.ErrorContext(ctx, "operation failed", "path", shown.Path.String(), "error", err)
 		refusal = errInternal
 	}
+	if refusal.Code == approval.Unavailable && readingPayload(ctx) {
+		refusal = errPayloadLost
+	}
 	shown.Message, shown.Extensions = refusal.Message, map[string]any{"code": string(refusal.Code)}
 	if file, ok := errors.AsType[*problemsError](err); ok {
 		shown.Extensions["problems"] = file.problems
@@ -56,6 +63,17 @@ func readingArguments(ctx context.Context) bool {
 	field := graphql.GetFieldContext(ctx)
 	return field != nil && field.Args == nil && field.Field.Field != nil &&
 		field.Field.Definition != nil && len(field.Field.Definition.Arguments) > 0
+}
+
+// readingPayload reports whether the field is below a mutation, which has therefore been committed.
+func readingPayload(ctx context.Context) bool {
+	field := graphql.GetFieldContext(ctx)
+	for above := field; above != nil; above = above.Parent {
+		if above.Object == "Mutation" {
+			return above != field
+		}
+	}
+	return false
 }
 
 // cancelled is for a caller who has left, and so will most likely never read it.

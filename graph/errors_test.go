@@ -10,6 +10,8 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/quorate/quorate/internal/approval"
 )
 
 func TestUncodedErrorIsTheClientsOnlyWhileArgumentsAreRead(t *testing.T) {
@@ -22,6 +24,23 @@ func TestUncodedErrorIsTheClientsOnlyWhileArgumentsAreRead(t *testing.T) {
 		internal := code == "INTERNAL"
 		if shown.Extensions["code"] != code || strings.Contains(shown.Message, "a detail") == internal || strings.Contains(log.String(), "a detail") != internal {
 			t.Errorf("want %s, got %q with %v, and the log %q", code, shown.Message, shown.Extensions, &log)
+		}
+	}
+}
+
+func TestAFailedReadAfterACommitNeverSaysThatNothingHappened(t *testing.T) {
+	for objects, want := range map[string]string{
+		"Query Task":                "UNAVAILABLE",
+		"Mutation":                  "UNAVAILABLE",
+		"Mutation TaskPayload Task": "OUTCOME_UNKNOWN",
+	} {
+		ctx := context.Background()
+		for object := range strings.FieldsSeq(objects) {
+			ctx = graphql.WithFieldContext(ctx, &graphql.FieldContext{Object: object})
+		}
+		shown := new(resolver).presentError(ctx, approval.Refuse(approval.Unavailable, "nothing was changed"))
+		if shown.Extensions["code"] != want {
+			t.Errorf("in %s: got %v, want %s", objects, shown.Extensions["code"], want)
 		}
 	}
 }
