@@ -25,7 +25,8 @@ func (r queryResolver) Actors(ctx context.Context, search *string, first int, af
 }
 
 func (r queryResolver) Group(ctx context.Context, name string) (*model.Group, error) {
-	group := r.Store.Directory().Group(approval.Normalize(name))
+	name, _ = approval.GroupName(approval.Normalize(name)) // As setGroupMembers reads it.
+	group := r.Store.Directory().Group(name)
 	if err := r.mayListDirectory(ctx); err != nil || group == nil {
 		return nil, err
 	}

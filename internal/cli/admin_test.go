@@ -40,6 +40,7 @@ func TestEditingAGroupKeepsItsOtherMembers(t *testing.T) {
 	r.ok("admin", "group", "add", "alpha", "ci")
 	r.ok("admin", "group", "set", "zulu")
 	r.ok("admin", "group", "add", "OPS", "CI", "ana")
+	r.ok("admin", "group", "add", "group:ops", "ana")
 	r.ok("admin", "group", "remove", "ops", "Bob")
 	r.start("admin", "group", "remove", "ops", "ana", "bbo").exits(1).says("bbo is not a member")
 	equal(t, r.ok("ana", "group", "show", "ops", "--json"), `["ana","ci"]`)

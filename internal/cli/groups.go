@@ -35,16 +35,13 @@ func groupCommand() *cobra.Command {
 type group struct {
 	Name string `json:"name"`
 	Size int    `json:"size"`
-	// before is the cursor of the group before it in the list.
-	before *string
 }
 
 func (s *session) groups(ctx context.Context) ([]group, error) {
 	return client.All(func(after *string) (groups []group, _ client.Page, _ error) {
 		reply, err := client.ListGroups(ctx, s.api, after)
-		for i, node := range reply.Groups.Nodes {
-			groups = append(groups, group{Name: node.Name, Size: node.Members.TotalCount, before: after})
-			after = &reply.Groups.Edges[i].Cursor
+		for _, node := range reply.Groups.Nodes {
+			groups = append(groups, group{Name: node.Name, Size: node.Members.TotalCount})
 		}
 		return groups, reply.Groups.PageInfo, err
 	})
@@ -52,23 +49,18 @@ func (s *session) groups(ctx context.Context) ([]group, error) {
 
 // members is nil when there is no such group.
 func (s *session) members(ctx context.Context, name string) ([]string, error) {
-	groups, err := s.groups(ctx)
-	at := slices.IndexFunc(groups, func(g group) bool { return g.Name == approval.Normalize(name) })
-	if at < 0 {
-		return nil, err
-	}
+	exists := false
 	members, err := client.All(func(after *string) ([]client.ActorRef, client.Page, error) {
-		reply, err := client.ListMembers(ctx, s.api, groups[at].before, after)
-		if err != nil {
+		reply, err := client.ListMembers(ctx, s.api, name, after)
+		if exists = err == nil && reply.Group != nil; !exists {
 			return nil, client.Page{}, err
 		}
-		found := reply.Groups.Nodes
-		if len(found) == 0 || found[0].Name != groups[at].Name {
-			return nil, client.Page{}, fmt.Errorf("the groups changed while %s was being read; try again", name)
-		}
-		return found[0].Members.Nodes, found[0].Members.PageInfo, nil
+		return reply.Group.Members.Nodes, reply.Group.Members.PageInfo, nil
 	})
-	return client.IDs(members), err
+	if !exists {
+		return nil, err
+	}
+	return client.IDs(members), nil
 }
 
 func (s *session) setMembers(ctx context.Context, name string, members []string) error {

@@ -1842,9 +1842,8 @@ func (v *ListDeliveriesWebhooksWebhookDeliveriesDeliveryConnection) GetNodes() [
 
 // ListGroupsGroupsGroupConnection includes the requested fields of the GraphQL type GroupConnection.
 type ListGroupsGroupsGroupConnection struct {
-	Nodes    []ListGroupsGroupsGroupConnectionNodesGroup     `json:"nodes"`
-	Edges    []ListGroupsGroupsGroupConnectionEdgesGroupEdge `json:"edges"`
-	PageInfo Page                                            `json:"pageInfo"`
+	Nodes    []ListGroupsGroupsGroupConnectionNodesGroup `json:"nodes"`
+	PageInfo Page                                        `json:"pageInfo"`
 }
 
 // GetNodes returns ListGroupsGroupsGroupConnection.Nodes, and is useful for accessing the field via an interface.
@@ -1852,21 +1851,8 @@ func (v *ListGroupsGroupsGroupConnection) GetNodes() []ListGroupsGroupsGroupConn
 	return v.Nodes
 }
 
-// GetEdges returns ListGroupsGroupsGroupConnection.Edges, and is useful for accessing the field via an interface.
-func (v *ListGroupsGroupsGroupConnection) GetEdges() []ListGroupsGroupsGroupConnectionEdgesGroupEdge {
-	return v.Edges
-}
-
 // GetPageInfo returns ListGroupsGroupsGroupConnection.PageInfo, and is useful for accessing the field via an interface.
 func (v *ListGroupsGroupsGroupConnection) GetPageInfo() Page { return v.PageInfo }
-
-// ListGroupsGroupsGroupConnectionEdgesGroupEdge includes the requested fields of the GraphQL type GroupEdge.
-type ListGroupsGroupsGroupConnectionEdgesGroupEdge struct {
-	Cursor string `json:"cursor"`
-}
-
-// GetCursor returns ListGroupsGroupsGroupConnectionEdgesGroupEdge.Cursor, and is useful for accessing the field via an interface.
-func (v *ListGroupsGroupsGroupConnectionEdgesGroupEdge) GetCursor() string { return v.Cursor }
 
 // ListGroupsGroupsGroupConnectionNodesGroup includes the requested fields of the GraphQL type Group.
 type ListGroupsGroupsGroupConnectionNodesGroup struct {
@@ -1910,35 +1896,21 @@ type ListInboxResponse struct {
 // GetInbox returns ListInboxResponse.Inbox, and is useful for accessing the field via an interface.
 func (v *ListInboxResponse) GetInbox() TaskPage { return v.Inbox }
 
-// ListMembersGroupsGroupConnection includes the requested fields of the GraphQL type GroupConnection.
-type ListMembersGroupsGroupConnection struct {
-	Nodes []ListMembersGroupsGroupConnectionNodesGroup `json:"nodes"`
-}
-
-// GetNodes returns ListMembersGroupsGroupConnection.Nodes, and is useful for accessing the field via an interface.
-func (v *ListMembersGroupsGroupConnection) GetNodes() []ListMembersGroupsGroupConnectionNodesGroup {
-	return v.Nodes
-}
-
-// ListMembersGroupsGroupConnectionNodesGroup includes the requested fields of the GraphQL type Group.
-type ListMembersGroupsGroupConnectionNodesGroup struct {
-	Name    string     `json:"name"`
+// ListMembersGroup includes the requested fields of the GraphQL type Group.
+type ListMembersGroup struct {
 	Members MemberPage `json:"members"`
 }
 
-// GetName returns ListMembersGroupsGroupConnectionNodesGroup.Name, and is useful for accessing the field via an interface.
-func (v *ListMembersGroupsGroupConnectionNodesGroup) GetName() string { return v.Name }
-
-// GetMembers returns ListMembersGroupsGroupConnectionNodesGroup.Members, and is useful for accessing the field via an interface.
-func (v *ListMembersGroupsGroupConnectionNodesGroup) GetMembers() MemberPage { return v.Members }
+// GetMembers returns ListMembersGroup.Members, and is useful for accessing the field via an interface.
+func (v *ListMembersGroup) GetMembers() MemberPage { return v.Members }
 
 // ListMembersResponse is returned by ListMembers on success.
 type ListMembersResponse struct {
-	Groups ListMembersGroupsGroupConnection `json:"groups"`
+	Group *ListMembersGroup `json:"group"`
 }
 
-// GetGroups returns ListMembersResponse.Groups, and is useful for accessing the field via an interface.
-func (v *ListMembersResponse) GetGroups() ListMembersGroupsGroupConnection { return v.Groups }
+// GetGroup returns ListMembersResponse.Group, and is useful for accessing the field via an interface.
+func (v *ListMembersResponse) GetGroup() *ListMembersGroup { return v.Group }
 
 // ListTasksResponse is returned by ListTasks on success.
 type ListTasksResponse struct {
@@ -3146,12 +3118,12 @@ func (v *__ListInboxInput) GetAfter() *string { return v.After }
 
 // __ListMembersInput is used internally by genqlient
 type __ListMembersInput struct {
-	Before *string `json:"before"`
-	After  *string `json:"after"`
+	Name  string  `json:"name"`
+	After *string `json:"after"`
 }
 
-// GetBefore returns __ListMembersInput.Before, and is useful for accessing the field via an interface.
-func (v *__ListMembersInput) GetBefore() *string { return v.Before }
+// GetName returns __ListMembersInput.Name, and is useful for accessing the field via an interface.
+func (v *__ListMembersInput) GetName() string { return v.Name }
 
 // GetAfter returns __ListMembersInput.After, and is useful for accessing the field via an interface.
 func (v *__ListMembersInput) GetAfter() *string { return v.After }
@@ -4655,9 +4627,6 @@ query ListGroups ($after: String) {
 				totalCount
 			}
 		}
-		edges {
-			cursor
-		}
 		pageInfo {
 			... Page
 		}
@@ -4781,13 +4750,10 @@ func ListInbox(
 
 // The query executed by ListMembers.
 const ListMembers_Operation = `
-query ListMembers ($before: String, $after: String) {
-	groups(first: 1, after: $before) {
-		nodes {
-			name
-			members(first: 200, after: $after) {
-				... MemberPage
-			}
+query ListMembers ($name: String!, $after: String) {
+	group(name: $name) {
+		members(first: 200, after: $after) {
+			... MemberPage
 		}
 	}
 }
@@ -4808,19 +4774,18 @@ fragment Page on PageInfo {
 }
 `
 
-// The API finds a group only by its place in the list: this reads the one after $before.
 func ListMembers(
 	ctx_ context.Context,
 	client_ graphql.Client,
-	before *string,
+	name string,
 	after *string,
 ) (data_ *ListMembersResponse, err_ error) {
 	req_ := &graphql.Request{
 		OpName: "ListMembers",
 		Query:  ListMembers_Operation,
 		Variables: &__ListMembersInput{
-			Before: before,
-			After:  after,
+			Name:  name,
+			After: after,
 		},
 	}
 
