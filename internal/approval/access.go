@@ -70,12 +70,12 @@ func (v *Viewer) SeesEvent(e *Event, t *Task) bool {
 // Workable lists the ids of the workflow versions whose jobs the viewer may
 // claim, of one workflow if it is named. It refuses a credential that may claim none of it.
 func (v *Viewer) Workable(workflow *string) ([]string, error) {
-	if err := firstError(v.Check(), v.RequireScope(ScopeWork)); err != nil {
+	if err := firstError(v.Check(), v.requireScope(ScopeWork)); err != nil {
 		return nil, err
 	}
 	var ids []string
 	for id, w := range v.dir.workflows {
-		if v.Works(w) && w.Name == normalizeOr(workflow, w.Name) {
+		if v.works(w) && w.Name == normalizeOr(workflow, w.Name) {
 			ids = append(ids, id)
 		}
 	}
@@ -93,8 +93,8 @@ func notWorker(workflow string) error {
 	return Refuse(Forbidden, "only the workers of workflow %q may take its jobs; ask an admin to add you to its `workers`", workflow)
 }
 
-// Works reports whether the viewer may take the jobs of a workflow version.
-func (v *Viewer) Works(w *Workflow) bool { return v.among(w.Workers) }
+// works reports whether the viewer may take the jobs of a workflow version.
+func (v *Viewer) works(w *Workflow) bool { return v.among(w.Workers) }
 
 // Proxies reports whether the viewer may create a task of a workflow version for someone else.
 func (v *Viewer) Proxies(w *Workflow) bool { return v.hasScope(ScopeRequest) && v.among(w.Proxies) }
@@ -143,7 +143,7 @@ func (v *Viewer) mayEdit(t *Task, what string) error {
 		slices.ContainsFunc(w.SeatsAt(t, t.Entry.Step), func(s *Seat) bool {
 			return s.Role == RoleCollaborator && v.dir.covers(s.Holder, me)
 		}) {
-		return v.RequireScope(ScopeRequest)
+		return v.requireScope(ScopeRequest)
 	}
 	return Refuse(Forbidden, "only the task's author, runner and collaborators may %s; ask one of them", what)
 }
@@ -167,5 +167,5 @@ func (v *Viewer) mayManage(t *Task, w *Workflow, what string) error {
 	case t.Contributors.has(v.Actor.ID) && !v.IsAdmin():
 		return Refuse(Forbidden, "a contributor is no manager of their own task, so you may not %s; ask another manager", what)
 	}
-	return v.RequireScope(ScopeManage)
+	return v.requireScope(ScopeManage)
 }

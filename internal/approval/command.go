@@ -148,7 +148,7 @@ func (e *edit) asAuthorOrManager(mutation, what string) error {
 	}
 	err := e.asManager(mutation, what+" (its author may too)")
 	if err != nil && e.Task.IsAuthor(e.me()) {
-		return e.viewer.RequireScope(ScopeRequest)
+		return e.viewer.requireScope(ScopeRequest)
 	}
 	return err
 }

@@ -43,7 +43,7 @@ func checkContent(title, body *string) error {
 // same input returns it unchanged, and other input is a Conflict.
 func (c CreateTask) Create(env Env, credential Credential, id string, createdAt time.Time, earlier *Task) (*Change, error) {
 	viewer := env.Directory.Viewer(credential, env.Now)
-	if err := firstError(viewer.Check(), viewer.RequireScope(ScopeRequest), c.Check()); err != nil {
+	if err := firstError(viewer.Check(), viewer.requireScope(ScopeRequest), c.Check()); err != nil {
 		return nil, err
 	}
 	fingerprint, err := c.fingerprint()

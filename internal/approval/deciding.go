@@ -27,7 +27,7 @@ func (c WithdrawDecision) Target() string { return taskOf(c.DecisionID) }
 
 func (c RecordDecision) apply(e *edit) error {
 	entry, err := e.entry(c.EntryID)
-	if err := firstError(err, e.viewer.RequireScope(ScopeDecide), checkShort("note", c.Note, maxNote), checkLong("comment", c.Comment)); err != nil {
+	if err := firstError(err, e.viewer.requireScope(ScopeDecide), checkShort("note", c.Note, maxNote), checkLong("comment", c.Comment)); err != nil {
 		return err
 	}
 	if !c.Verdict.valid() {
@@ -152,7 +152,7 @@ func (c RecordDecision) notSeated(e *edit, slates []*slate) error {
 
 func (c WithdrawDecision) apply(e *edit) error {
 	d, err := e.decision(c.DecisionID)
-	if err := firstError(err, e.viewer.RequireScope(ScopeDecide)); err != nil {
+	if err := firstError(err, e.viewer.requireScope(ScopeDecide)); err != nil {
 		return err
 	}
 	if d.Decider != e.me() {

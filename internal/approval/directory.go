@@ -121,20 +121,6 @@ func (d *Directory) With(version int64, c *DirectoryChange) *Directory {
 	return next
 }
 
-func extended[T, V any](m map[string]V, items []T, pair func(T) (string, V)) map[string]V {
-	if len(items) == 0 {
-		return m
-	}
-	if m = maps.Clone(m); m == nil {
-		m = map[string]V{}
-	}
-	for _, item := range items {
-		key, value := pair(item)
-		m[key] = value
-	}
-	return m
-}
-
 func grouped[V any](m map[string]V, key func(V) string, compare func(a, b V) int) map[string][]V {
 	groups := map[string][]V{}
 	for _, v := range slices.SortedFunc(maps.Values(m), compare) {

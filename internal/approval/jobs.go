@@ -125,10 +125,10 @@ func (e *edit) markerForWorker(entryID string, position int) (*Entry, *Marker, e
 	if err != nil {
 		return nil, nil, err
 	}
-	if !e.viewer.Works(e.dir.WorkflowByID(entry.WorkflowID)) {
+	if !e.viewer.works(e.dir.WorkflowByID(entry.WorkflowID)) {
 		return nil, nil, notWorker(entry.Workflow)
 	}
-	return entry, m, e.viewer.RequireScope(ScopeWork)
+	return entry, m, e.viewer.requireScope(ScopeWork)
 }
 
 // holdsClaim need not look at the lease: CatchUp has ended one that lapsed.

@@ -73,12 +73,3 @@ func checkFilled(what string, text *string) error {
 func checkLabel(what string, text *string) error {
 	return firstError(checkShort(what, text, maxLabel), checkFilled(what, text))
 }
-
-func firstError(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}

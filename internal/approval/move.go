@@ -135,11 +135,6 @@ func (e *edit) rememberApprovers(left *Entry) {
 	}
 }
 
-// with returns a copy of a map with one key set.
-func with[V any](m map[string]V, key string, value V) map[string]V {
-	return extended(m, []V{value}, func(v V) (string, V) { return key, v })
-}
-
 func (e *edit) beginEntry(w *Workflow, step *Step, cause EntryCause, reason *string) {
 	t := e.Task
 	visit := w.Name + "/" + step.Name

@@ -84,17 +84,6 @@ func withSeat(seats []*Seat, seat *Seat) []*Seat {
 	return append(seats, seat)
 }
 
-// filter returns a new list of the elements that keep accepts.
-func filter[T any](list []T, keep func(T) bool) []T {
-	var kept []T
-	for _, element := range list {
-		if keep(element) {
-			kept = append(kept, element)
-		}
-	}
-	return kept
-}
-
 // seatOptions are the parts of a seat that a command may leave as they are.
 type seatOptions struct {
 	required, everyStep *bool
@@ -116,13 +105,6 @@ func (o seatOptions) applyTo(seat Seat) *Seat {
 		seat.onTask() && (seat.Role == RoleWatcher || seat.Role == RoleCollaborator)
 	seat.Position = valueOr(o.position, seat.Position)
 	return &seat
-}
-
-func valueOr[T any](given *T, fallback T) T {
-	if given == nil {
-		return fallback
-	}
-	return *given
 }
 
 // handOver returns the seat as it is once given to holder, or Conflict when the

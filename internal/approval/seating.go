@@ -124,7 +124,7 @@ func (e *edit) mayInvite(step *Step, seat *Seat, options seatOptions) error {
 	if why := e.dir.slateAt(e.Task, step, seat.Role).obstacle(seat.Holder); why != "" {
 		return Refuse(Forbidden, "%s cannot be invited, and %s; invite someone else", seat.Holder, why)
 	}
-	return e.viewer.RequireScope(ScopeRequest)
+	return e.viewer.requireScope(ScopeRequest)
 }
 
 // seatToTakeOver finds the cast seat that a manager's choice of one actor

@@ -36,6 +36,10 @@ type Credential struct {
 	ActAs string // The normalized id of the actor to act as, or empty.
 }
 
+// As returns a credential with all of an actor's rights. It is for code that has
+// established by other means who is acting.
+func As(actor string) Credential { return Credential{Token: &Token{Actor: actor}} }
+
 // Viewer is an actor with the rights that a credential gives, at one moment.
 type Viewer struct {
 	Actor *Actor
@@ -103,8 +107,8 @@ func (v *Viewer) RequireAdmin(what string) error {
 	return v.requireUnscoped(what)
 }
 
-// RequireScope refuses with Forbidden unless the token has the scope.
-func (v *Viewer) RequireScope(scope Scope) error {
+// requireScope refuses with Forbidden unless the token has the scope.
+func (v *Viewer) requireScope(scope Scope) error {
 	if !v.hasScope(scope) {
 		return Refuse(Forbidden, "this token lacks the %s scope; use one that has it", scope)
 	}
@@ -158,12 +162,4 @@ func (v *Viewer) NextChange() time.Time {
 		consider(g.Until)
 	}
 	return next
-}
-
-// earlier returns the earlier of two times, of which a zero one is never.
-func earlier(a, b time.Time) time.Time {
-	if a.IsZero() || !b.IsZero() && b.Before(a) {
-		return b
-	}
-	return a
 }

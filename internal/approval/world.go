@@ -30,10 +30,6 @@ func NewWorld(now time.Time) *World {
 	}
 }
 
-// As returns a credential with all of an actor's rights. It is for code that has
-// established by other means who is acting.
-func As(actor string) Credential { return Credential{Token: &Token{Actor: actor}} }
-
 // Task returns a task as it is now, or nil.
 func (w *World) Task(id string) *Task { return w.tasks[id] }
 
