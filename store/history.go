@@ -179,7 +179,7 @@ func (s *Store) CountDecisions(ctx context.Context, queries []HistoryQuery) ([]i
 		if counts[i] = found[q.key()]; q.ActiveOnly {
 			counts[i] = len(q.activeDecisions())
 		}
-		counts[i] = min(counts[i], maxCount)
+		counts[i] = min(counts[i], approval.MaxCount)
 	}
 	return counts, nil
 }
@@ -190,7 +190,7 @@ func (s *Store) CountEntries(_ context.Context, queries []HistoryQuery) ([]int, 
 	for i, q := range queries {
 		for visited, times := range q.Task.Visits {
 			if _, step, _ := strings.Cut(visited, "/"); q.at(step) {
-				counts[i] = min(counts[i]+times, maxCount)
+				counts[i] = min(counts[i]+times, approval.MaxCount)
 			}
 		}
 	}

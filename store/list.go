@@ -56,8 +56,8 @@ func (s *Store) CountTasks(ctx context.Context, c approval.Credential, q TaskQue
 	}
 	count := 0
 	var after *hit
-	for count < maxCount {
-		hits, more, err := search.next(ctx, after, maxCount)
+	for count < approval.MaxCount {
+		hits, more, err := search.next(ctx, after, approval.MaxCount)
 		if err != nil || len(hits) == 0 {
 			return count, err
 		}
@@ -73,7 +73,7 @@ func (s *Store) CountTasks(ctx context.Context, c approval.Credential, q TaskQue
 			break
 		}
 	}
-	return min(count, maxCount), nil
+	return min(count, approval.MaxCount), nil
 }
 
 // search normalizes the query's filter and plans its search.

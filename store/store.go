@@ -150,9 +150,6 @@ type Page[T any] struct {
 	More    bool
 }
 
-// maxCount is as far as lists are counted.
-const maxCount = 10_000
-
 var errBadPageCursor = approval.Refuse(approval.BadCursor, "`after` is no cursor of this list; pass the endCursor of its previous page")
 
 func checkPageSize(first int) error {

@@ -21,7 +21,6 @@ const (
 	maxArguments  = 20
 	maxDepth      = 15
 	maxFields     = 2_000
-	maxPageSize   = 200
 	maxRows       = 100_000
 	maxJSONValues = 100_000
 

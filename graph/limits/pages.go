@@ -76,9 +76,9 @@ func (p page) size(variables map[string]any) (int, error) {
 	size, err := graphql.UnmarshalInt(p.field.ArgumentMap(variables)["first"])
 	switch {
 	case err != nil || size < 0:
-		return 0, approval.Refuse(approval.InvalidInput, "`first` on %s must be a whole number from 0 to %d", p.field.Name, maxPageSize)
-	case size > maxPageSize:
-		return 0, exceeded("page size is limited to %d, and `first` on %s is %d; ask for more pages with `after`", maxPageSize, p.field.Name, size)
+		return 0, approval.Refuse(approval.InvalidInput, "`first` on %s must be a whole number from 0 to %d", p.field.Name, approval.MaxPage)
+	case size > approval.MaxPage:
+		return 0, exceeded("page size is limited to %d, and `first` on %s is %d; ask for more pages with `after`", approval.MaxPage, p.field.Name, size)
 	}
 	return size, nil
 }

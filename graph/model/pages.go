@@ -10,9 +10,6 @@ import (
 	"github.com/quorate/quorate/store"
 )
 
-// maxCount is as far as totalCount counts.
-const maxCount = 10_000
-
 // Connection is one page of a list.
 type Connection[T any] struct {
 	Nodes []T
@@ -96,7 +93,7 @@ func pageByName[T any](kind string, names []string, first int, after *string, sh
 	return &Connection[T]{
 		Nodes: show(names[start:end]), before: start > 0, after: end < len(names),
 		cursors: each(names[start:end], func(name string) string { return base64.RawURLEncoding.EncodeToString([]byte(kind + ":" + name)) }),
-		count:   func(context.Context) (int, error) { return min(len(names), maxCount), nil },
+		count:   func(context.Context) (int, error) { return min(len(names), approval.MaxCount), nil },
 	}, nil
 }
 

@@ -19,6 +19,8 @@ const (
 
 	// MaxPage bounds a page of any list, and the jobs of one claim.
 	MaxPage = 200
+	// MaxCount is as far as any list is counted.
+	MaxCount = 10_000
 )
 
 // CheckText refuses what a database could not store or find as it was sent.

@@ -15,11 +15,9 @@ import (
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
+	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/client"
 )
-
-// maxCount is where the server stops counting.
-const maxCount = 10_000
 
 type exportOptions struct {
 	from, to, by, format, output string
@@ -154,7 +152,7 @@ func (o exportOptions) export(ctx context.Context, s *session, w io.Writer) erro
 }
 
 func newProgressBar(w io.Writer, total int, visible bool) *progressbar.ProgressBar {
-	if total == 0 || total >= maxCount {
+	if total == 0 || total >= approval.MaxCount {
 		total = -1
 	}
 	return progressbar.NewOptions(total,
