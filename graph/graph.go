@@ -8,7 +8,6 @@ package graph
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -36,8 +35,6 @@ type Config struct {
 	RateLimit int
 	// PrivateDirectory keeps ordinary actors from listing actors and groups.
 	PrivateDirectory bool
-	// Extensions are added to gqlgen's executor.
-	Extensions []graphql.HandlerExtension
 }
 
 // NewHandler returns the handler of the GraphQL endpoint.
@@ -49,7 +46,7 @@ func NewHandler(config Config) *transport.Handler {
 		Authenticate:   config.Auth.Authenticate,
 		Watch:          r.watch,
 		Admit:          r.admit,
-		Extensions:     slices.Concat(config.Extensions, []graphql.HandlerExtension{pulling{}}),
+		Extensions:     []graphql.HandlerExtension{pulling{}},
 		PresentError:   r.presentError,
 		Recover:        r.recoverPanic,
 		AllowedOrigins: config.AllowedOrigins,

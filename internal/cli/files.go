@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/quorate/quorate/internal/definition"
+	"github.com/quorate/quorate/internal/definition/yamldoc"
 )
 
 // maxInput is the server's limit on a whole request.
@@ -31,7 +31,7 @@ func (c console) readText(path string) (string, error) {
 	if len(content) > maxInput {
 		return "", fmt.Errorf("%s is over 1 MiB, more than a request may hold", path)
 	}
-	text, err := definition.Text(content)
+	text, err := yamldoc.Text(content)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}

@@ -70,7 +70,3 @@ func Load(canonical []byte, fieldOrder ...string) (*approval.Definition, error) 
 	def.Canonical = bytes.Clone(canonical)
 	return def, nil
 }
-
-// Text decodes a saved file, UTF-8 or UTF-16 with its byte order mark, for a
-// client that sends it to a server. The error says where the file is neither.
-func Text(raw []byte) (string, error) { return yamldoc.Text(raw) }
