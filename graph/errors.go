@@ -45,7 +45,7 @@ func (r *resolver) presentError(ctx context.Context, err error) *gqlerror.Error 
 	case errors.Is(err, context.Canceled) && ctx.Err() != nil:
 		refusal = cancelled(ctx)
 	default:
-		r.Logger.ErrorContext(ctx, "operation failed", "path", shown.Path.String(), "error", err)
+		r.Logger.ErrorContext(ctx, "operation failed", "path", shown.Path.String(), "cause", err)
 		refusal = errInternal
 	}
 	if refusal.Code == approval.Unavailable && readingPayload(ctx) {

@@ -9,6 +9,8 @@ import (
 
 	"github.com/quorate/quorate/graph/playground"
 	"github.com/quorate/quorate/internal/auth"
+	"github.com/quorate/quorate/internal/receipt"
+	"github.com/quorate/quorate/web"
 )
 
 const readyTimeout = 3 * time.Second
@@ -31,7 +33,7 @@ func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), readyTimeout)
 	defer cancel()
 	if err := s.store.Ping(ctx); err != nil {
-		s.config.Logger.WarnContext(ctx, "not ready", "error", err)
+		s.config.Logger.WarnContext(ctx, "not ready", "cause", err)
 		http.Error(w, "the database is not available", http.StatusServiceUnavailable)
 		return
 	}
@@ -61,4 +63,25 @@ func serveJSON(w http.ResponseWriter, value any) {
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	_ = json.NewEncoder(w).Encode(value) // Fails only when the caller has left.
+}
+
+// serveConsole lets the console's pages call the identity provider, whose token
+// endpoint is known only once it has answered.
+func (s *Server) serveConsole(w http.ResponseWriter, r *http.Request) {
+	var endpoints []string
+	if s.oidc != nil {
+		endpoints = s.oidc.Endpoints(r.Context())
+	}
+	web.Handler(endpoints...).ServeHTTP(w, r)
+}
+
+func (s *Server) serveReceiptKeys(w http.ResponseWriter, r *http.Request) {
+	keys, err := s.store.SigningKeys(r.Context())
+	if err != nil {
+		s.config.Logger.WarnContext(r.Context(), "cannot read the keys of receipts", "cause", err)
+		http.Error(w, "the database is not available", http.StatusServiceUnavailable)
+		return
+	}
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	serveJSON(w, receipt.PublicKeys(keys))
 }

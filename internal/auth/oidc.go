@@ -25,8 +25,8 @@ const (
 	verifiedTokens = 20_000
 	// clockLeeway is how far the provider's clock may be ahead, as go-oidc allows for nbf.
 	clockLeeway = 5 * time.Minute
-	// originsPatience is how long a page waits for a provider that has not answered yet.
-	originsPatience = time.Second
+	// endpointsPatience is how long a page waits for a provider that has not answered yet.
+	endpointsPatience = time.Second
 )
 
 // algorithms holds none with a shared secret, for which a public key could pass.
@@ -70,7 +70,7 @@ func (o *OIDC) Client() *Client {
 // they are known. If the provider has never answered, it is asked.
 func (o *OIDC) Endpoints(ctx context.Context) []string {
 	if o.provider.known.Load() == nil {
-		ctx, cancel := context.WithTimeout(ctx, originsPatience)
+		ctx, cancel := context.WithTimeout(ctx, endpointsPatience)
 		defer cancel()
 		o.provider.refresh(ctx)
 	}

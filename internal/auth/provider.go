@@ -117,7 +117,7 @@ func (p *provider) refresh(ctx context.Context) {
 		defer cancel()
 		latest, err := p.fetch(ctx)
 		if err != nil {
-			p.log.Warn("cannot read the identity provider's keys", "issuer", p.issuer, "error", fmt.Sprintf("%.500v", err))
+			p.log.Warn("cannot read the identity provider's keys", "issuer", p.issuer, "cause", fmt.Sprintf("%.500v", err))
 		} else {
 			p.known.Store(latest)
 		}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"hash/crc32"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -180,12 +179,4 @@ func settled(d store.Delivery, o outcome, now time.Time) *store.Delivery {
 	wait := max(firstWait, min(failing, longestWait), o.retryAfter)
 	d.DueAt = now.Add(min(wait, retryFor-failing))
 	return &d
-}
-
-// clipped cuts text to a number of characters.
-func clipped(text string, limit int) string {
-	if runes := []rune(text); len(runes) > limit {
-		return strings.TrimSpace(string(runes[:limit])) + "…"
-	}
-	return text
 }

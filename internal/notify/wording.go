@@ -87,3 +87,11 @@ func (p parcel) happened() string {
 }
 
 func sentence[T ~string](constant T) string { return string(constant[:1]) + words(constant[1:]) }
+
+// clipped cuts text to a number of characters.
+func clipped(text string, limit int) string {
+	if runes := []rune(text); len(runes) > limit {
+		return strings.TrimSpace(string(runes[:limit])) + "…"
+	}
+	return text
+}
