@@ -147,6 +147,17 @@ func visibleTo(db *database, v *approval.Viewer) fragment {
 	return join(" OR ", ways)
 }
 
+// readLog reads up to limit of the events with after < cursor <= through, and
+// returns the cursor up to which none is left unread.
+func readLog(ctx context.Context, q querier, after, through int64, limit int) (events []*approval.Event, reached int64, err error) {
+	query := sqlf("SELECT record, hash FROM events WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?", after, through, limit)
+	events, more, err := readEvents(ctx, q, query, limit)
+	if err == nil && more {
+		through = events[len(events)-1].Cursor
+	}
+	return events, through, err
+}
+
 // readEvents runs a query for records and hashes. more says that it stopped at
 // the query's limit or at maxEventBytes.
 func readEvents(ctx context.Context, q querier, query fragment, limit int) (events []*approval.Event, more bool, err error) {

@@ -38,14 +38,11 @@ func (s *Store) FeedMail(ctx context.Context) (more bool, err error) {
 	if p.fed >= head {
 		return false, nil
 	}
-	query := sqlf("SELECT record, hash FROM events WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?", p.fed, head, upkeepPage)
-	events, more, err := readEvents(ctx, s.quietReader(), query, upkeepPage)
+	events, reached, err := readLog(ctx, s.quietReader(), p.fed, head, upkeepPage)
 	if err != nil {
 		return false, err
 	}
-	if p.fed = head; more {
-		p.fed = events[len(events)-1].Cursor
-	}
+	p.fed, more = reached, reached < head
 	events = slices.DeleteFunc(events, func(e *approval.Event) bool { return !e.OfTask() || p.now.Sub(e.At) > staleNews })
 	nums := make([]int64, len(events))
 	for i, e := range events {

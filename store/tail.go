@@ -121,15 +121,11 @@ func (t *tail) take(ctx context.Context, c localCommit) error {
 func (t *tail) read(ctx context.Context, through int64) error {
 	q := t.s.quietReader()
 	for t.delivered < through {
-		query := sqlf("SELECT record, hash FROM events WHERE cursor > ? AND cursor <= ? ORDER BY cursor LIMIT ?", t.delivered, through, tailPage)
-		events, more, err := readEvents(ctx, q, query, tailPage)
+		events, reached, err := readLog(ctx, q, t.delivered, through, tailPage)
 		if err != nil {
 			return err
 		}
-		c := Commit{Through: through, Events: events}
-		if more {
-			c.Through = events[len(events)-1].Cursor
-		}
+		c := Commit{Through: reached, Events: events}
 		if c.Tasks, err = t.s.tasksOf(ctx, q, events); err != nil {
 			return err
 		}
