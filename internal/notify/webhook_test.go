@@ -2,6 +2,7 @@ package notify_test
 
 import (
 	"encoding/json"
+	"io"
 	"net/http"
 	"strings"
 	"sync/atomic"
@@ -276,12 +277,20 @@ func TestNothingIsLostWhenTheServerIsKilled(t *testing.T) {
 
 func TestIdleNotifierWritesNothing(t *testing.T) {
 	t.Parallel()
-	var batches atomic.Int64
-	s := testenv.Start(t, storetest.SQLite(t), func(c *app.Config) {
-		c.Store.OnBatch = func(int, time.Duration, error) { batches.Add(1) }
-	})
+	s := testenv.Start(t, storetest.SQLite(t))
 	s.Sample("three-approvers")
 	s.Admin().CreateTask("three-approvers")
 	time.Sleep(time.Second) // Several of the notifier's turns.
-	equal(t, "transactions", batches.Load(), 2)
+	reply, err := http.Get(s.URL() + "/metrics")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer reply.Body.Close()
+	metrics, err := io.ReadAll(reply.Body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, rest, _ := strings.Cut(string(metrics), "\nquorate_batch_size_count ")
+	transactions, _, _ := strings.Cut(rest, "\n")
+	equal(t, "transactions", transactions, "2")
 }
