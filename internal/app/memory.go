@@ -11,7 +11,7 @@ import (
 const heapFloor = 24 << 20
 
 // ballast is never touched, so it takes address space but no memory.
-var ballast []byte
+var ballast []byte //nolint:unused // Being reachable is its whole job.
 
 // paceCollector sets the heap's floor, unless the operator has set GOGC.
 var paceCollector = sync.OnceFunc(func() {
