@@ -8,7 +8,7 @@ import (
 )
 
 func markerPayload(change *approval.Change, task *model.Task) *model.MarkerPayload {
-	return &model.MarkerPayload{Applied: change.Changed, Marker: task.ShowMarker(change.Marker)}
+	return &model.MarkerPayload{Applied: change.Changed, Marker: task.ShowWorkersMarker(change.Marker)}
 }
 
 func (r mutationResolver) ClaimMarker(ctx context.Context, input approval.ClaimMarker) (*model.ClaimPayload, error) {

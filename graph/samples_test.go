@@ -151,3 +151,20 @@ func TestExpenseIsRoutedByItsAmount(t *testing.T) {
 		}
 	})
 }
+
+func TestWorkerFinishesAJobOfATaskThatLeftItsSight(t *testing.T) {
+	t.Parallel()
+	testenv.Each(t, func(t *testing.T, s *testenv.Server) {
+		bot := s.Actor("bot")
+		s.Sample("three-approvers")
+		s.Workflow("{name: build, workers: [bot], steps: [{name: build, on_enter: [{job: build}], gates: [{to: done}]}, {name: done, outcome: done}]}")
+		task := s.Admin().CreateTask("build")
+		entry := task.Text("entry.id")
+		bot.Mutate("claimMarker", testenv.Vars{"entryId": entry, "position": 0, "operationId": "one"}, "claimed")
+		s.Admin().Mutate("moveTask", testenv.Vars{"taskId": task.Text("id"), "workflow": "three-approvers", "step": "review", "reason": "elsewhere"}, "changed")
+		done := bot.Mutate("completeMarker", testenv.Vars{"entryId": entry, "position": 0, "epoch": 1}, "applied marker { state task { title } }")
+		if !done.Bool("applied") || done.Text("marker.state") != "DONE" || !done.Null("marker.task") {
+			t.Fatal(done)
+		}
+	})
+}

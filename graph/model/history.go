@@ -36,6 +36,11 @@ type Marker struct {
 // ShowMarker shows a marker of one of the task's entries.
 func (t *Task) ShowMarker(m *approval.Marker) *Marker { return &Marker{m, t, t.view} }
 
+// ShowWorkersMarker is ShowMarker for a worker, who may be finishing a job of a task that they no longer see.
+func (t *Task) ShowWorkersMarker(m *approval.Marker) *Marker {
+	return &Marker{m, t.view.VisibleTask(t.Task), t.view}
+}
+
 func (m *Marker) ClaimedBy() *Actor { return m.view.actor(m.Marker.ClaimedBy) }
 
 // Decision is a decision, or a snapshot of one.

@@ -61,7 +61,7 @@ func Apply(env Env, c Credential, t *Task, command Command) (*Change, error) {
 	if err := viewer.Check(); err != nil {
 		return nil, err
 	}
-	if t == nil || !viewer.Sees(t) {
+	if t == nil || !viewer.Sees(t) && !viewer.finishesJob(t, command) {
 		return nil, ErrNoTask
 	}
 	e := newEdit(env, viewer, t)

@@ -131,6 +131,25 @@ func (e *edit) markerForWorker(entryID string, position int) (*Entry, *Marker, e
 	return entry, m, e.viewer.requireScope(ScopeWork)
 }
 
+// finishesJob reports whether a command extends or completes the viewer's own job
+// in progress. That is allowed even where the task has since moved out of their
+// sight, or what became of the job would be lost.
+func (v *Viewer) finishesJob(t *Task, command Command) bool {
+	var entry *Entry
+	var position int
+	switch c := command.(type) {
+	case ExtendLease:
+		entry, position = t.LiveEntry(c.EntryID), c.Position
+	case CompleteMarker:
+		entry, position = t.LiveEntry(c.EntryID), c.Position
+	}
+	if entry == nil {
+		return false
+	}
+	m := entry.running()
+	return m != nil && m.Position == position && m.ClaimedBy == v.Actor.ID
+}
+
 // holdsClaim need not look at the lease: CatchUp has ended one that lapsed.
 func (e *edit) holdsClaim(m *Marker, epoch int) bool {
 	return m.State == InProgress && m.Epoch == epoch && m.ClaimedBy == e.me()

@@ -149,14 +149,14 @@ func TestJobs(t *testing.T) {
 				s.at("review")
 			}
 		},
-		"lapse if their task moves where the worker may not see it": func(s *scene) {
+		"can be completed, once, if their task moves where the worker may not see it": func(s *scene) {
 			s.apply(strings.Replace(renamed(twoOfOps), "[bot, bot2]", "[bot2]", 1))
 			s.do("bot", s.claim(0))
 			completion := s.completion(0)
 			s.do("mia", s.moveToWorkflow("other", "review"))
+			s.is(s.sees("bot"), false)
+			s.is(s.do("bot", completion).Marker.State, Finished)
 			s.refuses(NotFound, "bot", completion)
-			s.wait(5 * time.Minute)
-			s.is(*s.Events[len(s.Events)-1].Marker.Error, "lease expired")
 		},
 		"at a step with gates make no contributor": func(s *scene) {
 			s.work(0)
