@@ -160,11 +160,11 @@ func (b *batch) stage(change *approval.Change) {
 	for _, d := range change.Cleared {
 		b.decisions[d.ID] = nil
 	}
-	b.append(change.Events)
+	b.log(change.Events)
 }
 
-// append adds sealed events to the log.
-func (b *batch) append(events []*approval.Event) {
+// log adds sealed events to the log.
+func (b *batch) log(events []*approval.Event) {
 	for _, e := range events {
 		b.events, b.head.cursor, b.wrote = append(b.events, e), e.Cursor, true
 		if !e.OfTask() {

@@ -104,7 +104,7 @@ func (b *batch) administer(c approval.Credential, command approval.AdminCommand)
 
 // stageAdmin makes a change to the directory part of the batch.
 func (b *batch) stageAdmin(change *approval.AdminChange) error {
-	b.append(change.Events)
+	b.log(change.Events)
 	if change.Empty() {
 		return nil
 	}

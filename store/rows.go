@@ -3,7 +3,6 @@ package store
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/quorate/quorate/internal/approval"
 )
@@ -41,10 +40,10 @@ var (
 
 // listing is the part of a task's state that lists search, in the order of listingColumns.
 type listing struct {
-	location, workflowID       string
-	enteredAt                  int64
-	status, job                string
-	jobReadyAt, dueAt, closeAt int64
+	location, workflowID        string
+	enteredAt                   int64
+	status, job                 string
+	jobReadyAt, dueAt, closedAt int64
 }
 
 func listingOf(t *approval.Task) listing {
@@ -56,13 +55,13 @@ func listingOf(t *approval.Task) listing {
 		l.job, l.jobReadyAt = *m.Name, micros(*m.ReadyAt)
 	}
 	if t.ClosedAt != nil {
-		l.closeAt = micros(*t.ClosedAt)
+		l.closedAt = micros(*t.ClosedAt)
 	}
 	return l
 }
 
 func (l listing) values() []any {
-	return []any{l.location, l.workflowID, l.enteredAt, l.status, l.job, l.jobReadyAt, l.dueAt, l.closeAt}
+	return []any{l.location, l.workflowID, l.enteredAt, l.status, l.job, l.jobReadyAt, l.dueAt, l.closedAt}
 }
 
 // location joins what lists most often filter by. Any mix of workflows, steps
@@ -73,20 +72,6 @@ func location(workflowID, step string, outcome approval.Outcome) string {
 
 func locationOf(t *approval.Task) string {
 	return location(t.Entry.WorkflowID, t.Entry.Step, t.Outcome)
-}
-
-func micros(t time.Time) int64 {
-	if t.IsZero() {
-		return 0
-	}
-	return t.UnixMicro()
-}
-
-func flag(set bool) int64 {
-	if set {
-		return 1
-	}
-	return 0
 }
 
 // fold gives text in a form that is the same in any letter case, on both databases.

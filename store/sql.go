@@ -144,3 +144,18 @@ func column[T any](ctx context.Context, q querier, query fragment) ([]T, error) 
 	})
 	return values, err
 }
+
+// micros and flag give a time and a truth value as columns hold them.
+func micros(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
+func flag(set bool) int64 {
+	if set {
+		return 1
+	}
+	return 0
+}

@@ -105,7 +105,7 @@ func (b *batch) disableWebhook(tried *approval.Webhook) error {
 	if err != nil {
 		return err
 	}
-	b.append(change.Events)
+	b.log(change.Events)
 	return b.putWebhook(change.Webhook, "", before)
 }
 
