@@ -1,3 +1,4 @@
+/* global graphqlWs */
 // GraphiQL ends a subscription when its tab is left. Here each one runs in a
 // panel under the editor until it is stopped there, so that events can be
 // watched while other tabs cause them.

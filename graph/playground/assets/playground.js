@@ -1,3 +1,4 @@
+/* global GraphiQL, React, ReactDOM */
 import { subscribe } from "./live.js";
 
 const personField = document.querySelector("#person");
