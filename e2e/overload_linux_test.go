@@ -134,7 +134,10 @@ type siege struct {
 }
 
 func newSiege(t *testing.T, largeTasks int) siege {
-	s := siege{t: t, server: spawn(t, storetest.SQLite(t)), http: &http.Client{Timeout: testenv.Patience, Transport: &http.Transport{}}}
+	// The ceiling that a server sets itself in a container with the cap.
+	env := []string{"QUORATE_ADMIN_TOKEN=" + testenv.AdminToken, fmt.Sprintf("GOMEMLIMIT=%dMiB", memoryCapMiB*3/4)}
+	server := testenv.SpawnWith(t, env, "serve", "--db", storetest.SQLite(t), "--rate-limit", "0")
+	s := siege{t: t, server: server, http: &http.Client{Timeout: testenv.Patience, Transport: &http.Transport{}}}
 	t.Cleanup(s.http.CloseIdleConnections)
 	s.server.Sample("three-approvers")
 	s.bystander = s.server.Actor("bystander")
