@@ -91,11 +91,11 @@ func (p *dbosPeer) flow() error {
 	return p.finish(handle)
 }
 
-func (p *dbosPeer) lastApproval() (time.Duration, error) {
+func (p *dbosPeer) lastApproval(pause time.Duration) (time.Duration, error) {
 	handle, err := p.begin()
 	if err != nil {
 		return 0, err
 	}
-	time.Sleep(settling)
+	time.Sleep(pause)
 	return timed(func() error { return p.finish(handle) })
 }

@@ -10,11 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-const (
-	atOnce = 64
-	// settling lets a contender finish with the first two approvals before the last is timed.
-	settling = 15 * time.Millisecond
-)
+const atOnce = 64
 
 // throughput returns a measurement of flows per second, with atOnce under way.
 func (r *rig) throughput(flow func() error) func() (float64, error) {
@@ -86,26 +82,53 @@ func compareFlows(r *rig) error {
 	return err
 }
 
+// racer is a contender whose last approval can be timed, after a pause that follows the other two.
+type racer interface {
+	flow() error
+	lastApproval(pause time.Duration) (time.Duration, error)
+}
+
+// rest is a pause in which a contender finishes what it was doing and the processor falls asleep.
+const rest = 15 * time.Millisecond
+
 func compareLatency(r *rig) error {
 	peer, err := r.newDBOS(20)
 	if err != nil {
 		return err
 	}
-	measurements := []func() (time.Duration, error){peer.lastApproval}
+	racers := []racer{peer}
 	for _, kind := range r.databases {
 		q, err := r.newQuorate(kind)
 		if err != nil {
 			return err
 		}
-		measurements = append(measurements, q.lastApproval)
+		racers = append(racers, q)
 	}
-	times, err := inTurns(r.samples(), measurements...)
-	if err != nil {
-		return err
+	for _, contender := range racers {
+		// To warm up: pools, prepared statements, and a log file that has its full size.
+		if err := r.forEach(500, 1, func(int) error { return contender.flow() }); err != nil {
+			return err
+		}
 	}
-	bars := map[string]bar{"sqlite": atMost(1.0 / 3), "postgres": atMost(2.0 / 3)}
-	for i, kind := range r.databases {
-		r.report.ratio("Last approval to subscriber, p50, "+kind+"; against DBOS", "ms", milliseconds(times[i+1]), milliseconds(times[0]), bars[kind])
+	for _, c := range []struct {
+		what  string
+		pause time.Duration
+		bars  map[string]bar
+	}{
+		{"Last approval to subscriber", 0, map[string]bar{"sqlite": atMost(1.0 / 3), "postgres": atMost(2.0 / 3)}},
+		{"The same after a rest", rest, nil},
+	} {
+		var measurements []func() (time.Duration, error)
+		for _, contender := range racers {
+			measurements = append(measurements, func() (time.Duration, error) { return contender.lastApproval(c.pause) })
+		}
+		times, err := inTurns(r.samples(), measurements...)
+		if err != nil {
+			return err
+		}
+		for i, kind := range r.databases {
+			r.report.ratio(c.what+", p50, "+kind+"; against DBOS", "ms", milliseconds(times[i+1]), milliseconds(times[0]), c.bars[kind])
+		}
 	}
 	return nil
 }

@@ -106,15 +106,14 @@ func (q *quorate) decide(actor, entry, verdict string, note any) (string, error)
 	return out.RecordDecision.Task.Outcome, err
 }
 
-// begin creates a task and has all but the last approver approve it.
-func (q *quorate) begin() (task, error) {
-	t, err := q.create("three-approvers")
+// begin has all but the last approver approve a task.
+func (q *quorate) begin(t task) (err error) {
 	for _, actor := range approvers[:2] {
 		if err == nil {
 			err = q.approve(actor, t, "")
 		}
 	}
-	return t, err
+	return err
 }
 
 func (q *quorate) approve(actor string, t task, want string) error {
@@ -126,7 +125,10 @@ func (q *quorate) approve(actor string, t task, want string) error {
 }
 
 func (q *quorate) flow() error {
-	t, err := q.begin()
+	t, err := q.create("three-approvers")
+	if err == nil {
+		err = q.begin(t)
+	}
 	if err != nil {
 		return err
 	}
@@ -134,8 +136,8 @@ func (q *quorate) flow() error {
 }
 
 // lastApproval times the last approval until a subscriber to the task holds the closing event.
-func (q *quorate) lastApproval() (time.Duration, error) {
-	t, err := q.begin()
+func (q *quorate) lastApproval(pause time.Duration) (time.Duration, error) {
+	t, err := q.create("three-approvers")
 	if err != nil {
 		return 0, err
 	}
@@ -146,7 +148,10 @@ func (q *quorate) lastApproval() (time.Duration, error) {
 	}
 	defer s.Close()
 	_ = s.SetReadDeadline(time.Now().Add(patience))
-	time.Sleep(settling)
+	if err := q.begin(t); err != nil {
+		return 0, err
+	}
+	time.Sleep(pause)
 
 	began, approved := time.Now(), make(chan error, 1)
 	go func() { approved <- q.approve(approvers[2], t, "APPROVED") }()
