@@ -110,6 +110,7 @@ models:
   BindActorInput: {model: github.com/quorate/quorate/internal/approval.BindActor}
   IdentityInput: {model: github.com/quorate/quorate/internal/approval.Identity}
   SetGroupMembersInput: {model: github.com/quorate/quorate/internal/approval.SetGroupMembers}
+  ChangeGroupMembersInput: {model: github.com/quorate/quorate/internal/approval.ChangeGroupMembers}
   CreateTokenInput: {model: github.com/quorate/quorate/internal/approval.CreateToken}
   RevokeTokenInput: {model: github.com/quorate/quorate/internal/approval.RevokeToken}
   AddDelegationInput: {model: github.com/quorate/quorate/internal/approval.AddDelegation}

@@ -73,10 +73,16 @@ func actorPayload(change *approval.AdminChange, view *model.View) *model.ActorPa
 	return &model.ActorPayload{Actor: view.Actor(change.Actor)}
 }
 
+func groupPayload(change *approval.AdminChange, view *model.View) *model.GroupPayload {
+	return &model.GroupPayload{Group: view.Group(change.Group)}
+}
+
 func (r mutationResolver) SetGroupMembers(ctx context.Context, input approval.SetGroupMembers) (*model.GroupPayload, error) {
-	return administer(ctx, r, input, func(change *approval.AdminChange, view *model.View) *model.GroupPayload {
-		return &model.GroupPayload{Group: view.Group(change.Group)}
-	})
+	return administer(ctx, r, input, groupPayload)
+}
+
+func (r mutationResolver) ChangeGroupMembers(ctx context.Context, input approval.ChangeGroupMembers) (*model.GroupPayload, error) {
+	return administer(ctx, r, input, groupPayload)
 }
 
 func (r mutationResolver) CreateToken(ctx context.Context, input approval.CreateToken) (*model.TokenPayload, error) {

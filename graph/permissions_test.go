@@ -150,13 +150,14 @@ var permissions = map[string]permission{
 	"Mutation.completeMarker": {call: `completeMarker(input: {entryId: "$entry", position: 0, epoch: 1})`, stage: inReview, serves: workers},
 	"Mutation.retryMarker":    {call: `retryMarker(input: {entryId: "$entry", position: 0})`, stage: inReview, serves: managers},
 
-	"Mutation.saveActor":        {call: `saveActor(input: {id: "newcomer"})`, serves: admins + " backend"},
-	"Mutation.bindActor":        {call: `bindActor(input: {actor: "stranger", identity: {issuer: "https://id.example", subject: "1"}})`, serves: admins},
-	"Mutation.setGroupMembers":  {call: `setGroupMembers(input: {name: "team", members: []})`, serves: admins},
-	"Mutation.createToken":      {call: `createToken(input: {})`, serves: without(unscoped, "backend>author", "backend>boss")},
-	"Mutation.revokeToken":      {call: `revokeToken(input: {tokenId: "$token"})`, serves: admins + " stranger"},
-	"Mutation.addDelegation":    {call: `addDelegation(input: {delegate: "spare", workflow: "public", until: "2999-01-01T00:00:00Z"})`, serves: unscoped},
-	"Mutation.removeDelegation": {call: `removeDelegation(input: {delegationId: "$delegation"})`, serves: admins + " stranger"},
+	"Mutation.saveActor":          {call: `saveActor(input: {id: "newcomer"})`, serves: admins + " backend"},
+	"Mutation.bindActor":          {call: `bindActor(input: {actor: "stranger", identity: {issuer: "https://id.example", subject: "1"}})`, serves: admins},
+	"Mutation.setGroupMembers":    {call: `setGroupMembers(input: {name: "team", members: []})`, serves: admins},
+	"Mutation.changeGroupMembers": {call: `changeGroupMembers(input: {name: "team", add: ["spare"]})`, serves: admins},
+	"Mutation.createToken":        {call: `createToken(input: {})`, serves: without(unscoped, "backend>author", "backend>boss")},
+	"Mutation.revokeToken":        {call: `revokeToken(input: {tokenId: "$token"})`, serves: admins + " stranger"},
+	"Mutation.addDelegation":      {call: `addDelegation(input: {delegate: "spare", workflow: "public", until: "2999-01-01T00:00:00Z"})`, serves: unscoped},
+	"Mutation.removeDelegation":   {call: `removeDelegation(input: {delegationId: "$delegation"})`, serves: admins + " stranger"},
 
 	// The webhook is disabled, so nothing is ever sent.
 	"Mutation.saveWebhook":   {call: `saveWebhook(input: {url: "http://127.0.0.1:9/", enabled: false})`, serves: admins},

@@ -78,6 +78,7 @@ type MutationResolver interface {
 	SaveActor(ctx context.Context, input approval.SaveActor) (*model.ActorPayload, error)
 	BindActor(ctx context.Context, input approval.BindActor) (*model.ActorPayload, error)
 	SetGroupMembers(ctx context.Context, input approval.SetGroupMembers) (*model.GroupPayload, error)
+	ChangeGroupMembers(ctx context.Context, input approval.ChangeGroupMembers) (*model.GroupPayload, error)
 	CreateToken(ctx context.Context, input approval.CreateToken) (*model.TokenPayload, error)
 	RevokeToken(ctx context.Context, input approval.RevokeToken) (*model.RemovedPayload, error)
 	AddDelegation(ctx context.Context, input approval.AddDelegation) (*model.DelegationPayload, error)
@@ -146,6 +147,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ApplyWorkflowInput", ec.unmarshalInputApplyWorkflowInput),
 			graphql.NewInputUnmarshaler("BindActorInput", ec.unmarshalInputBindActorInput),
 			graphql.NewInputUnmarshaler("CancelTaskInput", ec.unmarshalInputCancelTaskInput),
+			graphql.NewInputUnmarshaler("ChangeGroupMembersInput", ec.unmarshalInputChangeGroupMembersInput),
 			graphql.NewInputUnmarshaler("ClaimJobsInput", ec.unmarshalInputClaimJobsInput),
 			graphql.NewInputUnmarshaler("ClaimMarkerInput", ec.unmarshalInputClaimMarkerInput),
 			graphql.NewInputUnmarshaler("ClearDecisionsInput", ec.unmarshalInputClearDecisionsInput),
@@ -372,6 +374,8 @@ type Mutation {
   bindActor(input: BindActorInput!): ActorPayload
   "Creates a group, or replaces its members."
   setGroupMembers(input: SetGroupMembersInput!): GroupPayload
+  "Adds and removes some members and leaves the rest, so that changes made at the same moment never undo each other."
+  changeGroupMembers(input: ChangeGroupMembersInput!): GroupPayload
   createToken(input: CreateTokenInput!): TokenPayload
   revokeToken(input: RevokeTokenInput!): RemovedPayload
   addDelegation(input: AddDelegationInput!): DelegationPayload
@@ -1285,6 +1289,14 @@ input IdentityInput {
 input SetGroupMembersInput {
   name: String!
   members: [ID!]!
+}
+
+input ChangeGroupMembersInput {
+  name: String!
+  "Adding creates the group if need be."
+  add: [ID!]
+  "An actor in both lists is removed."
+  remove: [ID!]
 }
 
 input CreateTokenInput {
@@ -2724,6 +2736,20 @@ func (ec *executionContext) field_Mutation_cancelTask_args(ctx context.Context, 
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.CancelTask, error) {
 			return ec.unmarshalNCancelTaskInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐCancelTask(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_changeGroupMembers_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (approval.ChangeGroupMembers, error) {
+			return ec.unmarshalNChangeGroupMembersInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐChangeGroupMembers(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -10062,6 +10088,50 @@ func (ec *executionContext) fieldContext_Mutation_setGroupMembers(ctx context.Co
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_changeGroupMembers(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_changeGroupMembers(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ChangeGroupMembers(ctx, fc.Args["input"].(approval.ChangeGroupMembers))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.GroupPayload) graphql.Marshaler {
+			return ec.marshalOGroupPayload2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐGroupPayload(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_changeGroupMembers(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_GroupPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_changeGroupMembers_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_createToken(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17170,6 +17240,62 @@ func UnmarshalCancelTaskInput(ctx context.Context, raw any) (approval.CancelTask
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputChangeGroupMembersInput(ctx context.Context, obj any) (approval.ChangeGroupMembers, error) {
+	var it approval.ChangeGroupMembers
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "add", "remove"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "add":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("add"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Add = data
+		case "remove":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remove"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Remove = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalChangeGroupMembersInput unmarshals raw into the ChangeGroupMembersInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalChangeGroupMembersInput(ctx context.Context, raw any) (approval.ChangeGroupMembers, error) {
+	var out approval.ChangeGroupMembers
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ChangeGroupMembersInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputClaimJobsInput(ctx context.Context, obj any) (model.ClaimJobsInput, error) {
 	var it model.ClaimJobsInput
 	if obj == nil {
@@ -21423,6 +21549,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "changeGroupMembers":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_changeGroupMembers(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "createToken":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_createToken(ctx, field)
@@ -23787,6 +23920,11 @@ func (ec *executionContext) unmarshalNCancelTaskInput2githubᚗcomᚋquorateᚋq
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNChangeGroupMembersInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋapprovalᚐChangeGroupMembers(ctx context.Context, v any) (approval.ChangeGroupMembers, error) {
+	res, err := ec.unmarshalInputChangeGroupMembersInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
 func (ec *executionContext) unmarshalNClaimJobsInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐClaimJobsInput(ctx context.Context, v any) (model.ClaimJobsInput, error) {
 	res, err := ec.unmarshalInputClaimJobsInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -25378,6 +25516,41 @@ func (ec *executionContext) marshalOID2string(ctx context.Context, sel ast.Selec
 	_ = ctx
 	res := model.MarshalID(v)
 	return res
+}
+
+func (ec *executionContext) unmarshalOID2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]string, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNID2string(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOID2ᚕstringᚄ(ctx context.Context, sel ast.SelectionSet, v []string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := make(graphql.Array, len(v))
+	for i := range v {
+		ret[i] = ec.marshalNID2string(ctx, sel, v[i])
+	}
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOID2ᚖstring(ctx context.Context, v any) (*string, error) {

@@ -21,12 +21,6 @@ type SaveActor struct {
 	Active     *bool
 }
 
-// SetGroupMembers creates a group, or replaces its members.
-type SetGroupMembers struct {
-	Name    string
-	Members []string
-}
-
 // AddDelegation lets a delegate decide in a holder's place for a time.
 type AddDelegation struct {
 	Holder   *string
@@ -115,49 +109,6 @@ func changedFields(a, b *Actor) []string {
 	}
 	slices.Sort(changed)
 	return changed
-}
-
-func (c SetGroupMembers) administer(e *adminEdit) (err error) {
-	if err := e.viewer.RequireAdmin("change groups"); err != nil {
-		return err
-	}
-	name, _ := GroupName(Normalize(c.Name))
-	switch {
-	case !ValidName(name):
-		return Refuse(InvalidInput, "%.220q is no group name; use up to %d lower-case letters, digits, _ and -, starting with a letter or digit", name, MaxNameLength)
-	case GroupPrefix+name == Everyone:
-		return Refuse(InvalidInput, "%s is built in and holds every actor; choose another name", Everyone)
-	case len(c.Members) > maxMembers:
-		return errTooManyMembers
-	}
-	members := make([]string, len(c.Members))
-	for i, id := range c.Members {
-		if members[i], err = e.dir.namedActor(id); err != nil {
-			return err
-		}
-	}
-	e.putGroup(&Group{Name: name, Members: sortedNames(members)})
-	return nil
-}
-
-var errTooManyMembers = Refuse(LimitExceeded, "a group has at most %d members; split it", maxMembers)
-
-// putGroup stores a group, if it is new or differs.
-func (e *adminEdit) putGroup(group *Group) {
-	e.Group = group
-	var before []string
-	if old := e.dir.Group(group.Name); old != nil {
-		if before = old.Members; slices.Equal(before, group.Members) {
-			return
-		}
-	}
-	without := func(list, others []string) []string {
-		return append([]string{}, filter(list, func(id string) bool { return !names(others).has(id) })...)
-	}
-	e.Groups, e.Restaffed = append(e.Groups, group), append(e.Restaffed, GroupPrefix+group.Name)
-	e.emit(Event{Type: GroupChanged, Subject: group.Name, Detail: map[string]any{
-		"added": without(group.Members, before), "removed": without(before, group.Members),
-	}})
 }
 
 func (c AddDelegation) administer(e *adminEdit) (err error) {

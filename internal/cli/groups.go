@@ -3,11 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
-	"github.com/quorate/quorate/internal/approval"
 	"github.com/quorate/quorate/internal/client"
 )
 
@@ -16,18 +14,11 @@ func groupCommand() *cobra.Command {
 		listGroupsCommand(),
 		showGroupCommand(),
 		setGroupCommand(),
-		editGroupCommand("add", "Add members to a group, making it if need be", func(members []string, actor string) ([]string, error) {
-			if slices.Contains(members, actor) {
-				return members, nil
-			}
-			return append(members, actor), nil
+		changeGroupCommand("add", "Add members to a group, making it if need be", func(name string, actors []string) client.ChangeGroupMembersInput {
+			return client.ChangeGroupMembersInput{Name: name, Add: actors}
 		}),
-		editGroupCommand("remove", "Take members out of a group", func(members []string, actor string) ([]string, error) {
-			at := slices.Index(members, actor)
-			if at < 0 {
-				return nil, fmt.Errorf("%s is not a member, so nothing was changed", actor)
-			}
-			return slices.Delete(members, at, at+1), nil
+		changeGroupCommand("remove", "Take members out of a group", func(name string, actors []string) client.ChangeGroupMembersInput {
+			return client.ChangeGroupMembersInput{Name: name, Remove: actors}
 		}),
 	)
 }
@@ -63,12 +54,7 @@ func (s *session) members(ctx context.Context, name string) ([]string, error) {
 	return client.IDs(members), nil
 }
 
-func (s *session) setMembers(ctx context.Context, name string, members []string) error {
-	reply, err := client.SetGroupMembers(ctx, s.api, client.SetGroupMembersInput{Name: name, Members: members})
-	if err != nil {
-		return err
-	}
-	saved := group{Name: reply.SetGroupMembers.Group.Name, Size: reply.SetGroupMembers.Group.Members.TotalCount}
+func (s *session) savedGroup(saved group) error {
 	return s.result(saved, "Group %s has %s.", saved.Name, counted(saved.Size, "member"))
 }
 
@@ -100,27 +86,21 @@ func showGroupCommand() *cobra.Command {
 func setGroupCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "set GROUP [ACTOR...]", Short: "Make a group, or replace all of its members", Args: cobra.MinimumNArgs(1)}
 	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
-		return s.setMembers(ctx, args[0], args[1:])
-	})
-}
-
-func editGroupCommand(name, short string, edit func(members []string, actor string) ([]string, error)) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   name + " GROUP ACTOR...",
-		Short: short,
-		Long:  short + ".\nIt reads the members and writes them all back, so of two changes at the same moment one can be lost.",
-		Args:  cobra.MinimumNArgs(2),
-	}
-	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
-		members, err := s.members(ctx, args[0])
+		reply, err := client.SetGroupMembers(ctx, s.api, client.SetGroupMembersInput{Name: args[0], Members: args[1:]})
 		if err != nil {
 			return err
 		}
-		for _, actor := range args[1:] {
-			if members, err = edit(members, approval.Normalize(actor)); err != nil {
-				return err
-			}
+		return s.savedGroup(group{Name: reply.SetGroupMembers.Group.Name, Size: reply.SetGroupMembers.Group.Members.TotalCount})
+	})
+}
+
+func changeGroupCommand(verb, short string, change func(name string, actors []string) client.ChangeGroupMembersInput) *cobra.Command {
+	cmd := &cobra.Command{Use: verb + " GROUP ACTOR...", Short: short, Args: cobra.MinimumNArgs(2)}
+	return remote(cmd, func(ctx context.Context, s *session, args []string) error {
+		reply, err := client.ChangeGroupMembers(ctx, s.api, change(args[0], args[1:]))
+		if err != nil {
+			return err
 		}
-		return s.setMembers(ctx, args[0], members)
+		return s.savedGroup(group{Name: reply.ChangeGroupMembers.Group.Name, Size: reply.ChangeGroupMembers.Group.Members.TotalCount})
 	})
 }

@@ -273,6 +273,69 @@ type CancelTaskResponse struct {
 // GetCancelTask returns CancelTaskResponse.CancelTask, and is useful for accessing the field via an interface.
 func (v *CancelTaskResponse) GetCancelTask() *CancelTaskCancelTaskTaskPayload { return v.CancelTask }
 
+// ChangeGroupMembersChangeGroupMembersGroupPayload includes the requested fields of the GraphQL type GroupPayload.
+type ChangeGroupMembersChangeGroupMembersGroupPayload struct {
+	Group ChangeGroupMembersChangeGroupMembersGroupPayloadGroup `json:"group"`
+}
+
+// GetGroup returns ChangeGroupMembersChangeGroupMembersGroupPayload.Group, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersChangeGroupMembersGroupPayload) GetGroup() ChangeGroupMembersChangeGroupMembersGroupPayloadGroup {
+	return v.Group
+}
+
+// ChangeGroupMembersChangeGroupMembersGroupPayloadGroup includes the requested fields of the GraphQL type Group.
+type ChangeGroupMembersChangeGroupMembersGroupPayloadGroup struct {
+	Name    string                                                                      `json:"name"`
+	Members ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection `json:"members"`
+}
+
+// GetName returns ChangeGroupMembersChangeGroupMembersGroupPayloadGroup.Name, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersChangeGroupMembersGroupPayloadGroup) GetName() string { return v.Name }
+
+// GetMembers returns ChangeGroupMembersChangeGroupMembersGroupPayloadGroup.Members, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersChangeGroupMembersGroupPayloadGroup) GetMembers() ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection {
+	return v.Members
+}
+
+// ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection includes the requested fields of the GraphQL type ActorConnection.
+type ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection struct {
+	// Counts no further than 10,000.
+	TotalCount int `json:"totalCount"`
+}
+
+// GetTotalCount returns ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection.TotalCount, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersChangeGroupMembersGroupPayloadGroupMembersActorConnection) GetTotalCount() int {
+	return v.TotalCount
+}
+
+type ChangeGroupMembersInput struct {
+	Name string `json:"name"`
+	// Adding creates the group if need be.
+	Add []string `json:"add"`
+	// An actor in both lists is removed.
+	Remove []string `json:"remove"`
+}
+
+// GetName returns ChangeGroupMembersInput.Name, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersInput) GetName() string { return v.Name }
+
+// GetAdd returns ChangeGroupMembersInput.Add, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersInput) GetAdd() []string { return v.Add }
+
+// GetRemove returns ChangeGroupMembersInput.Remove, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersInput) GetRemove() []string { return v.Remove }
+
+// ChangeGroupMembersResponse is returned by ChangeGroupMembers on success.
+type ChangeGroupMembersResponse struct {
+	// Adds and removes some members and leaves the rest, so that changes made at the same moment never undo each other.
+	ChangeGroupMembers *ChangeGroupMembersChangeGroupMembersGroupPayload `json:"changeGroupMembers"`
+}
+
+// GetChangeGroupMembers returns ChangeGroupMembersResponse.ChangeGroupMembers, and is useful for accessing the field via an interface.
+func (v *ChangeGroupMembersResponse) GetChangeGroupMembers() *ChangeGroupMembersChangeGroupMembersGroupPayload {
+	return v.ChangeGroupMembers
+}
+
 // ClaimJobsClaimJobsJobsPayload includes the requested fields of the GraphQL type JobsPayload.
 type ClaimJobsClaimJobsJobsPayload struct {
 	Markers []Job `json:"markers"`
@@ -2976,6 +3039,14 @@ type __CancelTaskInput struct {
 // GetInput returns __CancelTaskInput.Input, and is useful for accessing the field via an interface.
 func (v *__CancelTaskInput) GetInput() CancelTaskInput { return v.Input }
 
+// __ChangeGroupMembersInput is used internally by genqlient
+type __ChangeGroupMembersInput struct {
+	Input ChangeGroupMembersInput `json:"input"`
+}
+
+// GetInput returns __ChangeGroupMembersInput.Input, and is useful for accessing the field via an interface.
+func (v *__ChangeGroupMembersInput) GetInput() ChangeGroupMembersInput { return v.Input }
+
 // __ClaimJobsInput is used internally by genqlient
 type __ClaimJobsInput struct {
 	Input ClaimJobsInput `json:"input"`
@@ -3860,6 +3931,45 @@ func CancelTask(
 	}
 
 	data_ = &CancelTaskResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by ChangeGroupMembers.
+const ChangeGroupMembers_Operation = `
+mutation ChangeGroupMembers ($input: ChangeGroupMembersInput!) {
+	changeGroupMembers(input: $input) {
+		group {
+			name
+			members(first: 1) {
+				totalCount
+			}
+		}
+	}
+}
+`
+
+func ChangeGroupMembers(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input ChangeGroupMembersInput,
+) (data_ *ChangeGroupMembersResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ChangeGroupMembers",
+		Query:  ChangeGroupMembers_Operation,
+		Variables: &__ChangeGroupMembersInput{
+			Input: input,
+		},
+	}
+
+	data_ = &ChangeGroupMembersResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
