@@ -9,11 +9,14 @@ RUN go run ./tools/release -targets "linux/${TARGETARCH:-$(go env GOARCH)}" -out
  && mkdir /release /data \
  && tar -xzf /dist/*.tar.gz -C /release --strip-components=1
 
-# This base has root certificates, for webhooks, mail and single sign-on, and no shell.
-FROM gcr.io/distroless/static-debian12:nonroot
+FROM scratch
+# Root certificates are for webhooks, mail and single sign-on.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build /release/quorate /usr/local/bin/quorate
 COPY --from=build /release/THIRD-PARTY-NOTICES.txt /usr/share/doc/quorate/
 COPY --from=build --chown=65532:65532 /data /data
+COPY --from=build --chown=65532:65532 /data /tmp
+USER 65532:65532
 WORKDIR /data
 VOLUME /data
 ENV QUORATE_LISTEN=0.0.0.0:8080
