@@ -154,7 +154,16 @@ func (s *search) statement(b *branch, after *hit, limit int) fragment {
 	} else if driver.table == "tasks" {
 		num = "t.created_at"
 	}
-	where := []fragment{driver.where, sqlf(num+" > ? AND "+num+" < ?", s.createdAfter, s.createdBefore)}
+	// By creation, going on after a task only narrows the bounds.
+	low, high := s.createdAfter, s.createdBefore
+	switch {
+	case after == nil || s.order == byEntry:
+	case s.newest:
+		high = min(high, after.num)
+	default:
+		low = max(low, after.num)
+	}
+	where := []fragment{driver.where, sqlf(num+" > ? AND "+num+" < ?", low, high)}
 
 	columns, beyond := num, " > "
 	if s.newest {
@@ -168,10 +177,6 @@ func (s *search) statement(b *branch, after *hit, limit int) fragment {
 		if columns = enteredAt + ", " + num; after != nil {
 			where = append(where, sqlf("("+columns+")"+beyond+"(?, ?)", after.rank, after.num))
 		}
-	} else if after != nil && s.newest {
-		where[1] = sqlf(num+" > ? AND "+num+" < ?", s.createdAfter, min(s.createdBefore, after.num))
-	} else if after != nil {
-		where[1] = sqlf(num+" > ? AND "+num+" < ?", max(s.createdAfter, after.num), s.createdBefore)
 	}
 
 	var checks []fragment
