@@ -15,27 +15,7 @@ const maxInput = 1 << 20
 
 // readText reads a text file however it was saved; "-" is standard input.
 func (c console) readText(path string) (string, error) {
-	source := c.in
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		source = file
-	}
-	content, err := io.ReadAll(io.LimitReader(source, maxInput+1))
-	if err != nil {
-		return "", err
-	}
-	if len(content) > maxInput {
-		return "", fmt.Errorf("%s is over 1 MiB, more than a request may hold", path)
-	}
-	text, err := yamldoc.Text(content)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
+	return yamldoc.ReadText(path, c.in, maxInput, "is over 1 MiB, more than a request may hold")
 }
 
 // replaceFile makes path a file that only its owner can read, whole or not at

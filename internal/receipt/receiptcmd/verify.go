@@ -157,27 +157,7 @@ func (v *verifier) readContent() (*approval.Content, error) {
 
 // read reads a text file however it was saved; "-" is standard input.
 func (v *verifier) read(path string) (string, error) {
-	source := v.cmd.InOrStdin()
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return "", err
-		}
-		defer file.Close()
-		source = file
-	}
-	raw, err := io.ReadAll(io.LimitReader(source, maxFile+1))
-	if err != nil {
-		return "", err
-	}
-	if len(raw) > maxFile {
-		return "", fmt.Errorf("%s is over the limit of %d MiB; check that it is the right file", path, maxFile>>20)
-	}
-	text, err := yamldoc.Text(raw)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
-	}
-	return text, nil
+	return yamldoc.ReadText(path, v.cmd.InOrStdin(), maxFile, fmt.Sprintf("is over the limit of %d MiB; check that it is the right file", maxFile>>20))
 }
 
 // describe prints only ids and names, which can hold no control characters.
