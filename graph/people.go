@@ -14,15 +14,19 @@ func (r queryResolver) Viewer(ctx context.Context) (*model.Actor, error) {
 	return view.Actor(view.Viewer().Actor), nil
 }
 
+func (r queryResolver) ViewerScopes(ctx context.Context) ([]approval.Scope, error) {
+	return auth.Credential(ctx).Token.Scopes, nil
+}
+
 func (r queryResolver) Actor(ctx context.Context, id string) (*model.Actor, error) {
 	return r.view(ctx).Actor(r.Store.Directory().Actor(approval.Normalize(id))), nil
 }
 
-func (r queryResolver) Actors(ctx context.Context, search *string, first int, after *string) (*model.ActorConnection, error) {
+func (r queryResolver) Actors(ctx context.Context, search *string, active *bool, among []string, first int, after *string) (*model.ActorConnection, error) {
 	if err := r.checkDirectoryAccess(ctx); err != nil {
 		return nil, err
 	}
-	return r.view(ctx).Actors(search, first, after)
+	return r.view(ctx).Actors(model.ActorFilter{Search: valueOf(search), Active: active, Among: among}, first, after)
 }
 
 func (r queryResolver) Group(ctx context.Context, name string) (*model.Group, error) {

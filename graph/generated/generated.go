@@ -102,6 +102,7 @@ type MutationResolver interface {
 }
 type QueryResolver interface {
 	Viewer(ctx context.Context) (*model.Actor, error)
+	ViewerScopes(ctx context.Context) ([]approval.Scope, error)
 	Cursor(ctx context.Context) (int64, error)
 	Task(ctx context.Context, id string) (*model.Task, error)
 	Tasks(ctx context.Context, filter *store.TaskFilter, order model.Order, sort *finding.Sort, first int, after *string) (*model.Connection[*model.Task], error)
@@ -116,7 +117,7 @@ type QueryResolver interface {
 	Workflows(ctx context.Context, first int, after *string) (*model.Connection[*model.Workflow], error)
 	CheckWorkflow(ctx context.Context, source string) (*model.WorkflowCheck, error)
 	Actor(ctx context.Context, id string) (*model.Actor, error)
-	Actors(ctx context.Context, search *string, first int, after *string) (*model.Connection[*model.Actor], error)
+	Actors(ctx context.Context, search *string, active *bool, among []string, first int, after *string) (*model.Connection[*model.Actor], error)
 	Group(ctx context.Context, name string) (*model.Group, error)
 	Groups(ctx context.Context, first int, after *string) (*model.Connection[*model.Group], error)
 	LatestTokenExpiry(ctx context.Context) (*time.Time, error)
@@ -318,6 +319,8 @@ scalar Cursor
 type Query {
   "The actor this request acts as."
   viewer: Actor!
+  "The scopes of this request's token. Null when it has all of the actor's rights."
+  viewerScopes: [Scope!]
   """
   The head of the log when this operation began. Subscribe after this cursor to
   receive every change that the rest of this reply does not show.
@@ -352,7 +355,11 @@ type Query {
   "Checks a workflow file without storing it."
   checkWorkflow(source: String!): WorkflowCheck!
   actor(id: ID!): Actor
-  actors(search: String, first: Int! = 50, after: String): ActorConnection!
+  """
+  Actors by id. Each word of ` + "`" + `search` + "`" + ` must be in the id, the name, or an address that the viewer may read;
+  letter case and accents do not count. ` + "`" + `among` + "`" + ` keeps those whom one of these ids or ` + "`" + `group:NAME` + "`" + `s covers.
+  """
+  actors(search: String, active: Boolean, among: [String!], first: Int! = 50, after: String): ActorConnection!
   group(name: String!): Group
   groups(first: Int! = 50, after: String): GroupConnection!
   "` + "`" + `createToken` + "`" + ` shortens a later ` + "`" + `expiresAt` + "`" + ` to this. Null if the viewer may make tokens that never expire."
@@ -4097,22 +4104,38 @@ func (ec *executionContext) field_Query_actors_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["search"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "active",
+		func(ctx context.Context, v any) (*bool, error) {
+			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["active"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "among",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["among"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["after"] = arg4
 	return args, nil
 }
 
@@ -13533,6 +13556,29 @@ func (ec *executionContext) fieldContext_Query_viewer(_ context.Context, field g
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_viewerScopes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_viewerScopes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().ViewerScopes(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []approval.Scope) graphql.Marshaler {
+			return ec.marshalOScope2ᚕgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐScopeᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_viewerScopes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "Scope")
+}
+
 func (ec *executionContext) _Query_cursor(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14138,7 +14184,7 @@ func (ec *executionContext) _Query_actors(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Actors(ctx, fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Actors(ctx, fc.Args["search"].(*string), fc.Args["active"].(*bool), fc.Args["among"].([]string), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Connection[*model.Actor]) graphql.Marshaler {
@@ -27472,6 +27518,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_viewer(ctx, field)
+				})
+		case "viewerScopes":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_viewerScopes(ctx, field)
 				})
 		case "cursor":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,

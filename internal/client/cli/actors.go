@@ -21,7 +21,7 @@ func actorCommand() *cobra.Command {
 func listActorsCommand() *cobra.Command {
 	var search string
 	cmd := &cobra.Command{Use: "list", Short: "List actors", Args: exactArgs()}
-	cmd.Flags().StringVar(&search, "search", "", "only actors with this text in their id or name")
+	cmd.Flags().StringVar(&search, "search", "", "only actors with each of these words in their id, name or (for admins) address")
 	return withSession(cmd, func(ctx context.Context, s *session, _ []string) error {
 		actors, err := api.All(func(after *string) ([]api.Actor, api.Page, error) {
 			reply, err := api.ListActors(ctx, s.api, api.Optional(search), after)
