@@ -114,7 +114,7 @@ test("a person is picked by name, and an upload shows its progress", async () =>
   const owner = eve.getByRole("combobox", { name: "owner" });
   await owner.fill("Lindq");
   await eve.getByRole("option", { name: "Fay Lindqvist" }).click();
-  expect(await owner.inputValue()).toBe("fay");
+  await expect.poll(() => owner.inputValue()).toBe("Fay Lindqvist");
 
   const progressBar = eve.getByRole("progressbar", { name: "Uploading notes.txt" });
   await eve.route(/\/files\?/, (route) => progressBar.waitFor().then(() => route.continue()));

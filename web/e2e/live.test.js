@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { button, click, follow, headline, inspect, progress, see, useConsole } from "./support.js";
+import { button, click, follow, headline, inspect, missChanges, progress, see, useConsole } from "./support.js";
 
 const app = useConsole();
 
@@ -50,7 +50,7 @@ test("a revision made while I read must be looked at before I decide, and my tex
 test("a decision from a page that missed a revision is refused, and my text is kept", async () => {
   const task = await app.submitted({ workflow: "expense", title: "Hotel", data: { amount: 200 } });
   const lee = await app.open("lee");
-  await lee.routeWebSocket("**/graphql", () => {});
+  await missChanges(lee);
   await lee.goto(task.path);
   await lee.getByLabel("Your comment").fill("Looks right");
   await app.command("eve", "reviseTask", { taskId: task.id, data: { amount: 900 } });

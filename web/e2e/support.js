@@ -126,9 +126,17 @@ export async function fillDialog(scope, opener, fields, confirm) {
     const control = dialog.getByLabel(label, { exact: true });
     if (await control.evaluate((node) => node.tagName === "SELECT")) await control.selectOption(value);
     else await control.fill(value);
+    // A picker's open list could cover the next control.
+    await control.blur();
   }
   await click(dialog, confirm);
   await element.waitForElementState("hidden");
+}
+
+/** Keeps a page from hearing of changes, by websocket or by polling, from its next load on. */
+export async function missChanges(page) {
+  await page.routeWebSocket("**/graphql", () => {});
+  await page.route("**/graphql", (route) => route.request().postData()?.includes("query LogHead") || route.fallback());
 }
 
 /** Replaces the text in the workflow editor. */

@@ -33,12 +33,7 @@ export function App({ config }: { config: Config }) {
 function Connected({ sessionId, config }: { sessionId: string; config: Config }) {
   const [connection] = useState(() => connect(sessionId));
   useEffect(() => keepRenewed(sessionId), [sessionId]);
-  useEffect(() => {
-    // A dead socket can look open for a while; the browser knows sooner.
-    const drop = () => connection.socket.terminate();
-    addEventListener("offline", drop);
-    return () => removeEventListener("offline", drop);
-  }, [connection]);
+  useEffect(() => connection.watch(), [connection]);
   return (
     <ConnectionContext value={connection}>
       <QueryClientProvider client={connection.cache}>
@@ -52,8 +47,8 @@ function SignedIn({ config }: { config: Config }) {
   const [path] = useLocation();
   return (
     <Loaded query={useGraph(ViewerDocument, {})}>
-      {({ viewer }) => (
-        <ViewerContext value={viewer}>
+      {({ viewer, viewerScopes }) => (
+        <ViewerContext value={{ ...viewer, scopes: viewerScopes }}>
           <Shell demo={config.demo}>
             {/* The key resets each page, so that nothing typed or seen carries over to another task. */}
             <Boundary key={path}>

@@ -1,14 +1,17 @@
 import { CircleAlert, Inbox, ListChecks, LogOut, Settings, SquarePen, WifiOff, Workflow } from "lucide-react";
 import { useEffect, useRef, type ReactNode } from "react";
 import { Link, useLocation } from "wouter";
-import { InboxChangedDocument, InboxDocument } from "./api/generated";
+import { useFresh } from "./api/fresh";
+import { InboxChangedDocument, InboxCountDocument, InboxDocument, ViewerDocument } from "./api/generated";
 import { useChanges, useConnection } from "./api/hooks";
 import type { Config } from "./auth/config";
 import { signIn, signOut } from "./auth/session";
 import { useViewer } from "./auth/viewer";
 import { focusRow } from "./lists/TaskList";
 import { Avatar, Person } from "./ui/Avatar";
+import { keepFocus } from "./ui/focus";
 import { useKeys } from "./ui/keys";
+import { LostErrors } from "./ui/LostErrors";
 import { inboxCount } from "./ui/Page";
 import { useStore } from "./ui/store";
 
@@ -26,17 +29,20 @@ const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block:
 /** What surrounds every page: navigation, the viewer, and the state of the connection. */
 export function Shell({ demo, children }: { demo: Config["demo"]; children: ReactNode }) {
   const viewer = useViewer();
-  const { online, refresh } = useConnection();
+  const { online, refresh, send } = useConnection();
   const connected = useStore(online);
   const count = useStore(inboxCount);
   const [path, navigate] = useLocation();
   const section = `/${path.split("/")[1] ?? ""}`;
   const main = useRef<HTMLElement>(null);
 
-  useChanges(InboxChangedDocument, {}, (message) => {
-    if (message) inboxCount.set(message.inboxChanged.totalCount);
-    return refresh(InboxDocument.toString());
+  useChanges(InboxChangedDocument, {}, async (message) => {
+    const inbox = message?.inboxChanged ?? (await send(InboxCountDocument, {})).inbox;
+    inboxCount.set(inbox.totalCount);
+    await refresh(InboxDocument.toString());
   });
+  useFresh(ViewerDocument, undefined, 30_000);
+  useEffect(keepFocus, []);
   useEffect(() => () => inboxCount.set(0), []);
   useEffect(() => {
     scrollTo(0, 0);
@@ -94,6 +100,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
       </header>
       <main id="main" ref={main} tabIndex={-1}>
         {children}
+        <LostErrors />
         <div role="status">
           {!connected && (
             <p className="toast">

@@ -1,19 +1,29 @@
 import { QueryClient } from "@tanstack/react-query";
-import { createClient } from "graphql-ws";
+import { createClient, MessageType } from "graphql-ws";
 import { createContext } from "react";
 import { usableToken } from "../auth/renewal";
 import { endSession, latest } from "../auth/session";
 import { createStore, pause } from "../ui/store";
 import { hasCode, request, type Operation } from "./client";
-import { ViewerDocument } from "./generated";
+import { LogHeadDocument } from "./generated";
+import { createPolling } from "./polling";
 
 const pingEvery = 10_000;
 const pongWithin = 10_000;
+/** How long a new socket may take to send something before polling stands in for it. */
+const firstMessageWithin = 3000;
+
+/** The error of a command whose form is no longer on the screen. */
+interface LostError {
+  id: number;
+  action?: string;
+  error: Error;
+}
 
 /**
  * Connects one signed-in actor to the API. It has requests over HTTP, a cache of their responses, and a websocket
- * that signals when to fetch again. The socket reconnects without limit, and after it reconnects everything on the
- * screen is fetched again.
+ * that signals when to fetch again. While the socket does not work, polling gives that signal. The socket reconnects
+ * without limit, and after it reconnects everything on the screen is fetched again.
  */
 export function connect(sessionId: string) {
   const online = createStore(true);
@@ -62,9 +72,27 @@ export function connect(sessionId: string) {
     await cache.invalidateQueries({ queryKey });
   }
 
+  /** Lets a running read finish, so that constant changes cannot keep a page from loading, and then reads again. */
+  async function readAgain(...queryKey: unknown[]) {
+    const read = () => cache.invalidateQueries({ queryKey }, { cancelRefetch: false });
+    if (cache.isFetching({ queryKey })) await read();
+    await read();
+  }
+
+  const polling = createPolling(
+    // If the socket was refused for its token, this request confirms that and signs out.
+    async () => (await send(LogHeadDocument, {})).cursor,
+    (reachable) => {
+      mayHaveMissed = true;
+      if (reachable && !online.get()) void refresh();
+      online.set(reachable);
+    },
+  );
+
   let pongTimer: number | undefined;
   let socketToken = "";
-  let wasClosed = false;
+  let mayHaveMissed = false;
+  let watching = false;
   const socket = createClient({
     url: `${location.origin.replace(/^http/, "ws")}/graphql`,
     async connectionParams() {
@@ -75,21 +103,24 @@ export function connect(sessionId: string) {
     keepAlive: pingEvery,
     retryAttempts: Infinity,
     shouldRetry: () => true,
-    retryWait: (retries) => pause(Math.min(250 * 2 ** retries, 4000) * (1 + Math.random() / 2)),
+    connectionAckWaitTimeout: pongWithin,
+    // If requests get through although the socket does not, a proxy is in the way, and there is no hurry.
+    retryWait: (retries) => pause(Math.min(250 * 2 ** retries, online.get() ? 30_000 : 4000) * (1 + Math.random() / 2)),
     on: {
-      connected() {
-        if (wasClosed) void refresh();
+      // Only a subscription's message proves that the socket works. The inbox always sends one at once.
+      message({ type }) {
+        if (type !== MessageType.Next) return;
+        polling.stop();
+        if (mayHaveMissed) void refresh();
+        mayHaveMissed = false;
         online.set(true);
       },
       closed(event) {
         clearTimeout(pongTimer);
-        wasClosed = true;
-        const refused = (event as CloseEvent).code === 4403;
+        mayHaveMissed = true;
         // When a token expires that has been renewed, the socket only has to connect with the new one.
-        if (refused && latest(sessionId)?.token !== socketToken) return;
-        online.set(false);
-        // A request confirms the refusal and signs out.
-        if (refused) send(ViewerDocument, {}).catch(() => undefined);
+        const renewed = (event as CloseEvent).code === 4403 && latest(sessionId)?.token !== socketToken;
+        if (watching) polling.start(renewed ? firstMessageWithin : 0);
       },
       ping(received) {
         if (!received) pongTimer = window.setTimeout(() => socket.terminate(), pongWithin);
@@ -100,7 +131,22 @@ export function connect(sessionId: string) {
     },
   });
 
-  return { send, withToken, refresh, cache, socket, online };
+  /** Watches the socket, and polls while it does not work. Returns a function that stops this. */
+  function watch() {
+    // A dead socket can look open for a while; the browser knows sooner.
+    const drop = () => socket.terminate();
+    addEventListener("offline", drop);
+    watching = true;
+    polling.start(firstMessageWithin);
+    return () => {
+      removeEventListener("offline", drop);
+      watching = false;
+      polling.stop();
+    };
+  }
+
+  const lostErrors = createStore<LostError[]>([]);
+  return { send, withToken, refresh, readAgain, watch, cache, socket, polled: polling.changes, online, lostErrors };
 }
 
 export const ConnectionContext = createContext<ReturnType<typeof connect> | null>(null);

@@ -754,20 +754,6 @@ export type ExportedDecisionFragment = { id: string, step: string, revision: num
 
 export type PersonFragment = { id: string, name: string };
 
-export type FindPersonQueryVariables = Exact<{
-  id: string;
-}>;
-
-
-export type FindPersonQuery = { actor: { id: string, name: string } | null };
-
-export type SearchPeopleQueryVariables = Exact<{
-  search: string;
-}>;
-
-
-export type SearchPeopleQuery = { actors: { nodes: Array<{ active: boolean, id: string, name: string }> } };
-
 export type TaskPageFragment = { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> };
 
 export type TaskRowFragment = { id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } };
@@ -819,7 +805,7 @@ export type UnsubmittedQuery = { tasks: { nodes: Array<{ id: string, title: stri
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewer: { admin: boolean, auditor: boolean, id: string, name: string, delegations: Array<{ id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } }> } };
+export type ViewerQuery = { viewerScopes: Array<Scope> | null, viewer: { admin: boolean, auditor: boolean, id: string, name: string, delegations: Array<{ id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } }> } };
 
 export type DelegationFragment = { id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } };
 
@@ -965,6 +951,57 @@ export type DeliveriesQueryVariables = Exact<{
 
 
 export type DeliveriesQuery = { webhooks: Array<{ id: string, deliveries: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, cursor: string, eventType: EventType, taskId: string | null, createdAt: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null }> } }> };
+
+export type FindPersonQueryVariables = Exact<{
+  id: string;
+}>;
+
+
+export type FindPersonQuery = { actor: { groups: Array<string>, email: string | null, active: boolean, id: string, name: string } | null };
+
+export type SearchPeopleQueryVariables = Exact<{
+  search: string;
+  active?: boolean | null | undefined;
+  among?: Array<string> | string | null | undefined;
+  first: number;
+}>;
+
+
+export type SearchPeopleQuery = { actors: { totalCount: number, nodes: Array<{ email: string | null, active: boolean, id: string, name: string }> } };
+
+export type CandidateFragment = { email: string | null, active: boolean, id: string, name: string };
+
+export type GroupNamesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type GroupNamesQuery = { groups: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ name: string }> } };
+
+export type LogHeadQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LogHeadQuery = { cursor: string };
+
+export type EventsAfterSubscriptionVariables = Exact<{
+  types?: Array<EventType> | EventType | null | undefined;
+  after: string;
+}>;
+
+
+export type EventsAfterSubscription = { events:
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string }
+    | { cursor: string }
+   };
+
+export type InboxCountQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type InboxCountQuery = { inbox: { totalCount: number } };
 
 export type TaskQueryVariables = Exact<{
   id: string;
@@ -1445,6 +1482,16 @@ export const WebhookDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   enabled
 }
     `, {"fragmentName":"WebhookDetail"}) as unknown as TypedDocumentString<WebhookDetailFragment, unknown>;
+export const CandidateFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment Candidate on Actor {
+  ...Person
+  email
+  active
+}
+    fragment Person on Actor {
+  id
+  name
+}`, {"fragmentName":"Candidate"}) as unknown as TypedDocumentString<CandidateFragment, unknown>;
 export const DataFieldFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment DataField on DataField {
   ...SingleField
@@ -2424,29 +2471,6 @@ fragment ExportedDecision on Decision {
     id
   }
 }`) as unknown as TypedDocumentString<ExportDecisionsQuery, ExportDecisionsQueryVariables>;
-export const FindPersonDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query FindPerson($id: ID!) {
-  actor(id: $id) {
-    ...Person
-  }
-}
-    fragment Person on Actor {
-  id
-  name
-}`) as unknown as TypedDocumentString<FindPersonQuery, FindPersonQueryVariables>;
-export const SearchPeopleDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query SearchPeople($search: String!) {
-  actors(search: $search) {
-    nodes {
-      ...Person
-      active
-    }
-  }
-}
-    fragment Person on Actor {
-  id
-  name
-}`) as unknown as TypedDocumentString<SearchPeopleQuery, SearchPeopleQueryVariables>;
 export const InboxDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Inbox($first: Int!, $after: String) {
   inbox(first: $first, after: $after) {
@@ -2643,6 +2667,7 @@ fragment TaskRow on Task {
 }`) as unknown as TypedDocumentString<UnsubmittedQuery, UnsubmittedQueryVariables>;
 export const ViewerDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Viewer {
+  viewerScopes
   viewer {
     ...Person
     admin
@@ -2899,6 +2924,72 @@ export const DeliveriesDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DeliveriesQuery, DeliveriesQueryVariables>;
+export const FindPersonDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query FindPerson($id: ID!) {
+  actor(id: $id) {
+    ...Candidate
+    groups
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}
+fragment Candidate on Actor {
+  ...Person
+  email
+  active
+}`) as unknown as TypedDocumentString<FindPersonQuery, FindPersonQueryVariables>;
+export const SearchPeopleDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query SearchPeople($search: String!, $active: Boolean, $among: [String!], $first: Int!) {
+  actors(search: $search, active: $active, among: $among, first: $first) {
+    totalCount
+    nodes {
+      ...Candidate
+    }
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}
+fragment Candidate on Actor {
+  ...Person
+  email
+  active
+}`) as unknown as TypedDocumentString<SearchPeopleQuery, SearchPeopleQueryVariables>;
+export const GroupNamesDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query GroupNames($after: String) {
+  groups(first: 200, after: $after) {
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    nodes {
+      name
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<GroupNamesQuery, GroupNamesQueryVariables>;
+export const LogHeadDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query LogHead {
+  cursor
+}
+    `) as unknown as TypedDocumentString<LogHeadQuery, LogHeadQueryVariables>;
+export const EventsAfterDocument = /*#__PURE__*/ new TypedDocumentString(`
+    subscription EventsAfter($types: [EventType!], $after: Cursor!) {
+  events(filter: {types: $types}, after: $after) {
+    cursor
+  }
+}
+    `) as unknown as TypedDocumentString<EventsAfterSubscription, EventsAfterSubscriptionVariables>;
+export const InboxCountDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query InboxCount {
+  inbox(first: 0) {
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<InboxCountQuery, InboxCountQueryVariables>;
 export const TaskDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Task($id: ID!) {
   task(id: $id) {

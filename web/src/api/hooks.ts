@@ -1,5 +1,5 @@
 import { keepPreviousData, skipToken, useInfiniteQuery, useQuery } from "@tanstack/react-query";
-import { use, useEffect, useEffectEvent, useState } from "react";
+import { use, useEffect, useEffectEvent, useRef, useState } from "react";
 import { pause } from "../ui/store";
 import type { Operation } from "./client";
 import { ConnectionContext } from "./connection";
@@ -50,21 +50,22 @@ export function usePages<Result, Variables, P extends Page>(
   });
 }
 
-/** Reads every page of a connection before it answers. */
+/** Reads every page of a connection before it answers. With null for the variables it reads nothing. */
 export function useAll<Result, Variables, P extends Page>(
   operation: Operation<Result, Variables>,
-  variables: NoInfer<Variables>,
+  variables: NoInfer<Variables> | null,
   pick: (result: Result) => P | undefined,
 ) {
   const { send } = useConnection();
   return useQuery({
     queryKey: [operation.toString(), variables, "all"],
     gcTime: 0,
+    enabled: variables !== null,
     async queryFn() {
       const nodes: P["nodes"][number][] = [];
       let after: string | null = null;
       do {
-        const page: P | undefined = pick(await send(operation, { ...variables, after }));
+        const page: P | undefined = pick(await send(operation, { ...variables, after } as Variables));
         nodes.push(...(page?.nodes ?? []));
         after = nextCursor(page);
       } while (after);
@@ -76,15 +77,16 @@ export function useAll<Result, Variables, P extends Page>(
 /**
  * Calls `onChange` with a subscription's latest message, one call at a time, so
  * that a burst costs one more read and not one each. When the stream ends it
- * calls `onChange` without a message and subscribes again. With null for the
- * variables it does not subscribe.
+ * calls `onChange` without a message and subscribes again. While polling stands in
+ * for the socket, it calls `onChange` without a message after any change on the
+ * server. With null for the variables it does not subscribe.
  */
 export function useChanges<Result, Variables>(
   operation: Operation<Result, Variables>,
   variables: NoInfer<Variables> | null,
   onChange: (message?: Result) => Promise<unknown>,
 ) {
-  const { socket } = useConnection();
+  const { socket, polled } = useConnection();
   const notify = useEffectEvent(onChange);
   const encoded = JSON.stringify(variables);
 
@@ -103,7 +105,8 @@ export function useChanges<Result, Variables>(
       while (waiting && !stopped) {
         const next = waiting;
         waiting = undefined;
-        await notify(next.message);
+        // A read that fails here is made again after the next change, or when the connection is back.
+        await notify(next.message).catch(() => undefined);
         await pause(300);
       }
       busy = false;
@@ -121,39 +124,73 @@ export function useChanges<Result, Variables>(
       });
 
     let unsubscribe = subscribe();
+    const stopListening = polled.subscribe(() => void deliver());
     return () => {
+      stopListening();
       stopped = true;
       clearTimeout(retry);
       unsubscribe();
     };
-  }, [socket, operation, encoded]);
+  }, [socket, polled, operation, encoded]);
 }
 
 export type Send = ReturnType<typeof useConnection>["send"];
 
+/** How long after an error's refresh its form may vanish before anyone could have read the error. */
+const timeToRead = 1000;
+let lostErrorCount = 0;
+
 /**
  * Runs a mutation and keeps its error. Afterwards everything on the screen is fetched again, because an error often
  * means that the page was out of date. `run` resolves to whether the work succeeded.
+ *
+ * Show `error` with `ErrorNote`. If the component is gone when the error arrives, or goes with that refresh, the
+ * error is shown over the page instead, under the name `action`.
  */
-export function useCommand() {
-  const { send, refresh } = useConnection();
+export function useCommand(action?: string) {
+  const { send, refresh, lostErrors } = useConnection();
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<Error | null>(null);
+  const mounted = useRef(false);
+  const unread = useRef<Error>(null);
 
+  function showOverPage(lost: Error) {
+    lostErrors.set([...lostErrors.get(), { id: ++lostErrorCount, action, error: lost }]);
+  }
+  const onUnmount = useEffectEvent(() => unread.current && showOverPage(unread.current));
+  useEffect(() => {
+    mounted.current = true;
+    return () => {
+      mounted.current = false;
+      onUnmount();
+    };
+  }, []);
+
+  function clearError() {
+    unread.current = null;
+    setError(null);
+  }
+  async function fail(cause: Error) {
+    if (!mounted.current) showOverPage(cause);
+    unread.current = cause;
+    setError(cause);
+    await refresh();
+    await pause(timeToRead);
+    if (unread.current === cause) unread.current = null;
+  }
   async function run(work: (send: Send) => Promise<unknown>): Promise<boolean> {
     setBusy(true);
-    setError(null);
+    clearError();
     try {
       await work(send);
       await refresh();
       return true;
     } catch (cause) {
-      setError(cause as Error);
-      void refresh();
+      void fail(cause as Error);
       return false;
     } finally {
       setBusy(false);
     }
   }
-  return { run, busy, error, clearError: () => setError(null) };
+  return { run, busy, error, clearError };
 }

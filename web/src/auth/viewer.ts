@@ -2,7 +2,10 @@ import { createContext, use } from "react";
 import type { ViewerQuery } from "../api/generated";
 import { useTabState } from "../ui/store";
 
-export type Viewer = ViewerQuery["viewer"];
+export type Viewer = ViewerQuery["viewer"] & {
+  /** Null if the token has all of the actor's rights. `useMay` tells what they allow. */
+  scopes: ViewerQuery["viewerScopes"];
+};
 
 export const ViewerContext = createContext<Viewer | null>(null);
 

@@ -34,6 +34,7 @@ async function save(send: Send, form: FormData, name: string, expectedVersion: n
 export function NewCalendar() {
   return (
     <DialogButton
+      needs="administer"
       label="New calendar"
       title="New calendar"
       className="primary"
@@ -53,6 +54,7 @@ export function EditHours({ calendar }: { calendar: Calendar }) {
   const acceptCurrent = () => setSeen(calendar.version);
   return (
     <DialogButton
+      needs="administer"
       label="Edit hours"
       title={`Hours of ${calendar.name}`}
       confirm="Save"

@@ -1,5 +1,7 @@
+import { useFresh } from "../api/fresh";
 import { CalendarsDocument } from "../api/generated";
 import { useGraph } from "../api/hooks";
+import { ScopeNote } from "../auth/rights";
 import { Section } from "../settings/Section";
 import { Loaded } from "../ui/states";
 import { describeHours, type Calendar } from "./calendar";
@@ -11,6 +13,7 @@ import "../styles/calendars.css";
 /** The page of Settings on which admins keep calendars. */
 export function Calendars() {
   const query = useGraph(CalendarsDocument, {});
+  useFresh(CalendarsDocument, ["CALENDAR_CHANGED"]);
   useRefetchOnChange(query.data?.calendars, query.refetch);
   return (
     <Section
@@ -18,6 +21,7 @@ export function Calendars() {
       about="A calendar says when a gate may open, and which hours a timer counts. A change reaches held tasks at once."
       action={<NewCalendar />}
     >
+      <ScopeNote needs="administer" />
       <Loaded query={query}>
         {({ calendars }) =>
           calendars.length === 0 ? (

@@ -42,6 +42,7 @@ async function freeze(send: Send, name: string, form: FormData) {
 export function Freeze({ calendar: { name } }: { calendar: Calendar }) {
   return (
     <DialogButton
+      needs="administer"
       label="Freeze"
       title={`Freeze ${name}`}
       confirm="Freeze now"
@@ -83,7 +84,13 @@ export function AddClosure({ calendar: { name, zone } }: { calendar: Calendar })
     return changeClosures(send, name, (closures) => [...closures, closure]);
   }
   return (
-    <DialogButton label="Add closure" title={`Close ${name} for whole days`} confirm="Add" onSubmit={add}>
+    <DialogButton
+      needs="administer"
+      label="Add closure"
+      title={`Close ${name} for whole days`}
+      confirm="Add"
+      onSubmit={add}
+    >
       <div className="field-grid">
         <Field label="First day" hint={`In ${zone}.`}>
           <input name="from" type="date" max="9999-12-31" required />
@@ -129,6 +136,7 @@ function ClosureRow({ name, closure }: { name: string; closure: Closure }) {
     <li>
       <ClosureText closure={closure} />
       <DialogButton
+        needs="administer"
         label="Remove"
         title={`Remove this closure of ${name}`}
         confirm="Remove"

@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { useFresh } from "../api/fresh";
 import { WorkflowCalendarsDocument } from "../api/generated";
 import { useGraph } from "../api/hooks";
 import { useViewer } from "../auth/viewer";
@@ -14,6 +15,7 @@ export function WorkflowCalendars({ name, version }: { name: string; version: nu
   const now = useNow();
   const query = useGraph(WorkflowCalendarsDocument, { name, version });
   const calendars = query.data?.workflow?.calendars;
+  useFresh(WorkflowCalendarsDocument, ["CALENDAR_CHANGED"]);
   useRefetchOnChange(calendars, query.refetch);
   if (!calendars?.length) return null;
   return (

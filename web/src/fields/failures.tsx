@@ -25,5 +25,6 @@ export function FormError({ error, shown }: { error: Error | null; shown: Partia
   const lines = others.map(({ path, message }) => `${capitalize(path)} ${message}.`);
   const toCorrect = marked === 1 ? "the marked field" : `the ${marked} marked fields`;
   if (marked > 0) lines.unshift(`Nothing was saved. Correct ${toCorrect} and try again.`);
-  return <ErrorNote error={new Error(lines.join("\n"))} />;
+  // The first marked field takes the focus, and the page must stay there.
+  return <ErrorNote error={new Error(lines.join("\n"))} quiet={marked > 0} />;
 }

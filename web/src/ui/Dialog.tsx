@@ -1,7 +1,8 @@
 import { Check, Copy } from "lucide-react";
-import { useEffect, useId, useRef, useState, type ReactNode } from "react";
+import { useEffect, useEffectEvent, useId, useRef, useState, type ReactNode } from "react";
 import { createPortal } from "react-dom";
 import { useCommand, type Send } from "../api/hooks";
+import { useMay, type Right } from "../auth/rights";
 import { ErrorNote } from "./states";
 
 function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
@@ -28,10 +29,15 @@ interface FormProps {
   children: ReactNode;
 }
 
-function DialogForm({ confirm, danger, onSubmit, children }: FormProps) {
-  const { run, busy, error } = useCommand();
+function DialogForm({ title, confirm, danger, onSubmit, children }: FormProps & { title: string }) {
+  const { run, busy, error, clearError } = useCommand(title);
+  const element = useRef<HTMLFormElement>(null);
+  // Someone who closes a dialog that shows an error has seen it.
+  const onClosing = useEffectEvent(() => clearError());
+  useEffect(() => element.current?.closest("dialog")?.addEventListener("close", () => onClosing(), true), []);
   return (
     <form
+      ref={element}
       className="stack"
       onSubmit={(event) => {
         event.preventDefault();
@@ -58,14 +64,17 @@ interface ButtonProps extends FormProps {
   /** The dialog's heading, and the button's name when its label is an icon. */
   title: string;
   className?: string;
+  /** Leaves the button out unless the viewer's token has this right. */
+  needs?: Right;
   /** Lets the caller remember the form's starting values, because the page may change while it is open. */
   onOpen?: () => void;
 }
 
 /** A button that opens a form in a dialog. The dialog stays, with what was typed, until the command succeeds. */
-export function DialogButton({ label, title, className, onOpen, ...form }: ButtonProps) {
+export function DialogButton({ label, title, className, needs, onOpen, ...form }: ButtonProps) {
   const [open, setOpen] = useState(false);
   const name = typeof label === "string" ? undefined : title;
+  if (!useMay(needs)) return null;
   return (
     <>
       <button
@@ -82,7 +91,7 @@ export function DialogButton({ label, title, className, onOpen, ...form }: Butto
       </button>
       {open && (
         <Dialog title={title} onClose={() => setOpen(false)}>
-          <DialogForm {...form} />
+          <DialogForm title={title} {...form} />
         </Dialog>
       )}
     </>

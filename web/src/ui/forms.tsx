@@ -66,6 +66,11 @@ export function textOf(form: FormData, name: string): string {
   return typeof value === "string" ? value.trim() : "";
 }
 
+/** All of a form's texts under a name. */
+export function textsOf(form: FormData, name: string): string[] {
+  return form.getAll(name).filter((value) => typeof value === "string");
+}
+
 /** The value if the person changed it. Otherwise undefined, which leaves what is stored alone. */
 export function ifChanged<T>(value: T, shown: T): T | undefined {
   return JSON.stringify(value) === JSON.stringify(shown) ? undefined : value;
@@ -91,7 +96,7 @@ function GroupOptions() {
   return groups.data?.nodes.map(({ name }) => <option key={name} value={`group:${name}`} />);
 }
 
-/** An input for an actor's id that suggests active actors: only those whom the holder `from` covers, if given. */
+/** Use `PersonPicker` in place of this. Its `among={[from]}` does what `from` does here. */
 export function ActorInput({ groups, from, ...input }: { groups?: boolean; from?: string } & InputProps) {
   const list = useId();
   const [search, setSearch] = useState("");

@@ -1,6 +1,7 @@
 import { CircleAlert, CloudOff, type LucideIcon } from "lucide-react";
 import { Component, type ReactNode } from "react";
 import { hasCode } from "../api/client";
+import { reveal } from "./focus";
 import { capitalize } from "./words";
 
 export function Empty({ icon: Icon, title, children }: { icon: LucideIcon; title: string; children?: ReactNode }) {
@@ -23,10 +24,14 @@ export function Skeleton() {
   );
 }
 
-export function ErrorNote({ error }: { error: Error | null }) {
+/**
+ * Shows an error, announces it and scrolls to it. Set `quiet` for an error that no action caused, such as that of a
+ * check while someone types: it is announced, but the page stays where it is.
+ */
+export function ErrorNote({ error, quiet }: { error: Error | null; quiet?: boolean }) {
   if (!error) return null;
   return (
-    <p className="note bad" role="alert">
+    <p key={error.message} ref={quiet ? undefined : reveal} className="note bad" role="alert">
       <CircleAlert />
       <span>{capitalize(error.message)}</span>
     </p>
@@ -80,7 +85,11 @@ export function MorePages({ query }: { query: Pageable }) {
   return (
     <div className="more">
       {query.isFetchNextPageError && <ErrorNote error={query.error} />}
-      <button disabled={query.isFetchingNextPage} onClick={() => void query.fetchNextPage()}>
+      {/* A disabled button would lose the focus. */}
+      <button
+        aria-disabled={query.isFetchingNextPage}
+        onClick={() => !query.isFetchingNextPage && void query.fetchNextPage()}
+      >
         Show more
       </button>
     </div>
