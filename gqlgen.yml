@@ -86,6 +86,8 @@ models:
   Verdict: {model: github.com/quorate/quorate/internal/core/approval.Verdict}
   SupersedeCause: {model: github.com/quorate/quorate/internal/core/approval.SupersedeCause}
   QuorumStatus: {model: github.com/quorate/quorate/internal/core/approval.QuorumStatus}
+  EffectKind: {model: github.com/quorate/quorate/internal/core/approval.EffectKind}
+  SeatWarning: {model: github.com/quorate/quorate/internal/core/approval.SeatWarning}
   Counted: {model: github.com/quorate/quorate/internal/core/approval.Counted}
   BlockerCode: {model: github.com/quorate/quorate/internal/core/approval.BlockerCode}
   FieldType: {model: github.com/quorate/quorate/internal/core/approval.FieldType}

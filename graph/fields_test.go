@@ -215,6 +215,7 @@ func (c fieldCoverage) work(s *testenv.Server, p map[string]*testenv.Client) {
 	c.mutate(p["bob"], "recordDecision", entry+`, verdict: APPROVE`)
 	equal(c.t, "cleared", c.mutate(lena, "clearDecisions", task+`, step: "review", reason: "Tidy"`).Int("count"), 4)
 	s.Admin().Mutate("saveActor", vars{"id": "gone", "active": false}, "__typename")
+	c.query(lena, `checkSeat(input: {`+task+`, role: "reviewer", holder: "gone"})`)
 	c.mutate(lena, "addSeat", task+`, role: "reviewer", holder: "gone"`)
 	c.mutate(lena, "addSeat", task+`, role: "reviewer", holder: "gone", required: false`)
 	c.mutate(lena, "ensureSeat", task+`, role: "reviewer", from: "group:team"`)
@@ -270,7 +271,9 @@ func (c fieldCoverage) hold(s *testenv.Server) {
 func (c fieldCoverage) read(s *testenv.Server) {
 	// The progress of each seat lies one level deeper than the other queries reach.
 	s.Workflow(`{name: seats, steps: [{name: a, seats: {approver: ana}, gates: {to: b, need: {role: approver, approvals: 1, per: seat}}}, {name: b, outcome: done}]}`)
-	c.call(s.Admin(), "Query", `task(id: "`+s.Admin().CreateTask("seats").Text("id")+`")`, 4)
+	seated := `task(id: "` + s.Admin().CreateTask("seats").Text("id") + `")`
+	c.call(s.Admin(), "Query", seated, 4)
+	c.note(s.Token("ana", vars{}).Do("{"+seated+" {viewerCan {ballots {"+selectAll("Ballot", 2)+"}}}}", nil).Get("task.viewerCan.ballots"))
 	for _, call := range []string{"viewer", "cursor", `workflow(name: " Everything")`, "workflows", `checkWorkflow(source: "name: 1 2")`, `actor(id: "DEV")`, "actors", "groups", `group(name: "team")`} {
 		c.query(s.Admin(), call)
 	}

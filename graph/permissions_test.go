@@ -114,6 +114,7 @@ var permissions = map[string]permission{
 	"Query.entry":         {call: `entry(id: "$entry") {id}`, stage: inReview, serves: insiders, shows: "$entry"},
 	"Query.node":          {call: `node(id: "$decision") {id}`, stage: decided, serves: insiders, shows: "$decision"},
 	"Query.previewTask":   {call: `previewTask(input: {workflow: "policy", title: "New"})`, serves: without(editors, "collaborator")},
+	"Query.checkSeat":     {call: `checkSeat(input: {taskId: "$task", role: "approver", holder: "spare"})`, stage: inReview, serves: managers},
 	"Query.seat":          {call: `seat(id: "$watch") {id}`, stage: inReview, serves: insiders, shows: "$watch"},
 	"Query.events":        {call: `events(after: "$cursor") {nodes {taskId}}`, stage: inReview, serves: insiders, shows: "$task"},
 	"Query.webhooks":      {call: `webhooks {id}`, serves: admins + " boss/none boss/REQUEST boss/WORK boss/MANAGE"},

@@ -33,7 +33,7 @@ var sharedFields = map[string]string{
 	"GateState":        "to applies met reachable people minPeople rules",
 	"RuleState":        "role counts threshold applies seated have need met seats inOrder",
 	"SeatProgress":     "holder have need",
-	"Blocker":          "code message role position holders",
+	"Blocker":          "code message role position holders canExcuse needsMoreSeats",
 	"Actor":            "id name kind",
 	"Task":             "id cursor ref title body data revision answers author requestedFor workflow step entry outcome overridden quorum createdAt updatedAt closedAt",
 	"Entry":            "id step sequence revision cause reason quorum createdAt endedAt",

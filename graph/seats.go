@@ -25,6 +25,21 @@ func (r queryResolver) Seat(ctx context.Context, id string) (*approval.Seat, err
 	return task.Seat(id), nil
 }
 
+func (r queryResolver) CheckSeat(ctx context.Context, input approval.AddSeat) (*model.SeatCheck, error) {
+	tasks, err := r.Store.Tasks(ctx, []string{input.TaskID})
+	if err != nil {
+		return nil, err
+	}
+	warning, err := input.Warning(r.view(ctx).Viewer(), tasks[input.TaskID])
+	if err != nil {
+		return nil, err
+	}
+	if warning == "" {
+		return &model.SeatCheck{}, nil
+	}
+	return &model.SeatCheck{Warning: &warning}, nil
+}
+
 func seatPayload(change *approval.Change, task *model.Task) *model.SeatPayload {
 	return &model.SeatPayload{Seat: change.Seat, Changed: change.Changed, Task: task}
 }

@@ -113,6 +113,7 @@ type QueryResolver interface {
 	Node(ctx context.Context, id string) (model.Node, error)
 	PreviewTask(ctx context.Context, input approval.CreateTask) (*model.TaskPreview, error)
 	Seat(ctx context.Context, id string) (*approval.Seat, error)
+	CheckSeat(ctx context.Context, input approval.AddSeat) (*model.SeatCheck, error)
 	Workflow(ctx context.Context, name string, version *int) (*model.Workflow, error)
 	Workflows(ctx context.Context, first int, after *string) (*model.Connection[*model.Workflow], error)
 	CheckWorkflow(ctx context.Context, source string) (*model.WorkflowCheck, error)
@@ -348,6 +349,8 @@ type Query {
   "Changes nothing, and is refused as ` + "`" + `createTask` + "`" + ` would be. It is also ` + "`" + `FORBIDDEN` + "`" + ` if the answer needs attributes that the viewer may not read."
   previewTask(input: CreateTaskInput!): TaskPreview!
   seat(id: ID!): Seat
+  "Says whether the seat that ` + "`" + `addSeat` + "`" + ` would make could count. It changes nothing. For the task's managers."
+  checkSeat(input: AddSeatInput!): SeatCheck!
   "The newest version unless one is named."
   workflow(name: String!, version: Int): Workflow
   "The newest version of each workflow, by name."
@@ -581,6 +584,34 @@ type Ballot {
   "The absent holder. Null for the viewer's own place."
   onBehalfOf: Actor
   seat: Seat!
+  """
+  What each verdict would do if it were given in this place now. The rules work it out on a copy of the task.
+  Another decision that arrives first can change it. It is empty if the task is about to leave the step anyway.
+  """
+  effects: [VerdictEffect!]!
+}
+
+type VerdictEffect {
+  verdict: Verdict!
+  kind: EffectKind!
+  "Where the task would go. Null if it would stay."
+  step: Step
+  "Set for ` + "`" + `CLOSES` + "`" + `."
+  outcome: Outcome
+}
+
+enum EffectKind {
+  "The decision is recorded, and the task stays where it is."
+  RECORDED
+  "The decision is recorded, and a gate that is met waits for its calendar to open."
+  HELD
+  "The task moves on, and stays open."
+  MOVES
+  "The task moves, and may close at once. That depends on the answers, or on attributes that the viewer may not read."
+  MAY_CLOSE
+  "The task goes back, so that this step has to be done again."
+  SENDS_BACK
+  CLOSES
 }
 
 "One visit of a task to a step."
@@ -677,6 +708,25 @@ type Seat {
   position: Int!
   provenance: Provenance!
   createdAt: Time!
+}
+
+type SeatCheck {
+  "Null if the seat could count, or is not meant to: it excuses its holder, or its role never decides."
+  warning: SeatWarning
+}
+
+"Why a seat would bring no decision that counts."
+enum SeatWarning {
+  "The holder is the task's author, or another of its contributors."
+  CONTRIBUTOR
+  "The step excludes those who approved at an earlier one."
+  PRIOR_APPROVER
+  INACTIVE
+  "No member of the group could decide."
+  NOBODY_ELIGIBLE
+  ALREADY_SEATED
+  "No gate of the step counts the role."
+  ROLE_NOT_COUNTED
 }
 
 enum Provenance {
@@ -811,6 +861,10 @@ type Blocker {
   position: Int
   "The holders who cause it, such as an inactive approver. At most 20 are listed."
   holders: [String!]!
+  "Whether excusing ` + "`" + `holders` + "`" + ` is part of the remedy."
+  canExcuse: Boolean!
+  "Whether seating more people is part of the remedy. Otherwise that may only raise the number needed."
+  needsMoreSeats: Boolean!
   "For ` + "`" + `OUTSIDE_WINDOW` + "`" + `, when the calendar next opens. Null if it never does."
   until: Time
 }
@@ -1516,6 +1570,8 @@ input AddCommentInput {
   taskId: ID!
   "Markdown."
   comment: String!
+  "Sending the same comment under the same key again adds nothing."
+  idempotencyKey: String
 }
 
 input DeleteTaskInput {
@@ -1533,6 +1589,8 @@ input AddSeatInput {
   "True for a new seat; an existing seat keeps its value."
   required: Boolean
   position: Int
+  "For managers: a holder to excuse in the same change, so that no gate opens in between. ` + "`" + `CONFLICT` + "`" + ` if the new seat could not count."
+  insteadOf: String
 }
 
 input RemoveSeatInput {
@@ -2191,6 +2249,8 @@ func (ec *executionContext) childFields_Ballot(ctx context.Context, field graphq
 		return ec.fieldContext_Ballot_onBehalfOf(ctx, field)
 	case "seat":
 		return ec.fieldContext_Ballot_seat(ctx, field)
+	case "effects":
+		return ec.fieldContext_Ballot_effects(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Ballot", field.Name)
 }
@@ -2207,6 +2267,10 @@ func (ec *executionContext) childFields_Blocker(ctx context.Context, field graph
 		return ec.fieldContext_Blocker_position(ctx, field)
 	case "holders":
 		return ec.fieldContext_Blocker_holders(ctx, field)
+	case "canExcuse":
+		return ec.fieldContext_Blocker_canExcuse(ctx, field)
+	case "needsMoreSeats":
+		return ec.fieldContext_Blocker_needsMoreSeats(ctx, field)
 	case "until":
 		return ec.fieldContext_Blocker_until(ctx, field)
 	}
@@ -2939,6 +3003,14 @@ func (ec *executionContext) childFields_Seat(ctx context.Context, field graphql.
 	return nil, fmt.Errorf("no field named %q was found under type Seat", field.Name)
 }
 
+func (ec *executionContext) childFields_SeatCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "warning":
+		return ec.fieldContext_SeatCheck_warning(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SeatCheck", field.Name)
+}
+
 func (ec *executionContext) childFields_SeatPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "seat":
@@ -3175,6 +3247,20 @@ func (ec *executionContext) childFields_TokenPayload(ctx context.Context, field 
 		return ec.fieldContext_TokenPayload_secret(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type TokenPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_VerdictEffect(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "verdict":
+		return ec.fieldContext_VerdictEffect_verdict(ctx, field)
+	case "kind":
+		return ec.fieldContext_VerdictEffect_kind(ctx, field)
+	case "step":
+		return ec.fieldContext_VerdictEffect_step(ctx, field)
+	case "outcome":
+		return ec.fieldContext_VerdictEffect_outcome(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type VerdictEffect", field.Name)
 }
 
 func (ec *executionContext) childFields_Voter(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4136,6 +4222,20 @@ func (ec *executionContext) field_Query_actors_args(ctx context.Context, rawArgs
 		return nil, err
 	}
 	args["after"] = arg4
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_checkSeat_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (approval.AddSeat, error) {
+			return ec.unmarshalNAddSeatInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐAddSeat(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
 	return args, nil
 }
 
@@ -6406,7 +6506,7 @@ func (ec *executionContext) _Ballot_onBehalfOf(ctx context.Context, field graphq
 			return ec.fieldContext_Ballot_onBehalfOf(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.OnBehalfOf, nil
+			return obj.OnBehalfOf(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Actor) graphql.Marshaler {
@@ -6420,7 +6520,7 @@ func (ec *executionContext) fieldContext_Ballot_onBehalfOf(_ context.Context, fi
 	fc = &graphql.FieldContext{
 		Object:     "Ballot",
 		Field:      field,
-		IsMethod:   false,
+		IsMethod:   true,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Actor(ctx, field)
@@ -6456,6 +6556,38 @@ func (ec *executionContext) fieldContext_Ballot_seat(_ context.Context, field gr
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Seat(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Ballot_effects(ctx context.Context, field graphql.CollectedField, obj *model.Ballot) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ballot_effects(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Effects(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.VerdictEffect) graphql.Marshaler {
+			return ec.marshalNVerdictEffect2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐVerdictEffectᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Ballot_effects(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Ballot",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_VerdictEffect(ctx, field)
 		},
 	}
 	return fc, nil
@@ -6574,6 +6706,52 @@ func (ec *executionContext) _Blocker_holders(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Blocker_holders(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Blocker", field, false, false, "String")
+}
+
+func (ec *executionContext) _Blocker_canExcuse(ctx context.Context, field graphql.CollectedField, obj *approval.Blocker) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blocker_canExcuse(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CanExcuse(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Blocker_canExcuse(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Blocker", field, true, false, "Boolean")
+}
+
+func (ec *executionContext) _Blocker_needsMoreSeats(ctx context.Context, field graphql.CollectedField, obj *approval.Blocker) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Blocker_needsMoreSeats(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.NeedsMoreSeats(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Blocker_needsMoreSeats(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Blocker", field, true, false, "Boolean")
 }
 
 func (ec *executionContext) _Blocker_until(ctx context.Context, field graphql.CollectedField, obj *approval.Blocker) (ret graphql.Marshaler) {
@@ -13998,6 +14176,50 @@ func (ec *executionContext) fieldContext_Query_seat(ctx context.Context, field g
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_checkSeat(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_checkSeat(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().CheckSeat(ctx, fc.Args["input"].(approval.AddSeat))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SeatCheck) graphql.Marshaler {
+			return ec.marshalNSeatCheck2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSeatCheck(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_checkSeat(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SeatCheck(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_checkSeat_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_workflow(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -15599,6 +15821,29 @@ func (ec *executionContext) _Seat_createdAt(ctx context.Context, field graphql.C
 }
 func (ec *executionContext) fieldContext_Seat_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Seat", field, false, false, "Time")
+}
+
+func (ec *executionContext) _SeatCheck_warning(ctx context.Context, field graphql.CollectedField, obj *model.SeatCheck) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SeatCheck_warning(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Warning, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *approval.SeatWarning) graphql.Marshaler {
+			return ec.marshalOSeatWarning2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐSeatWarning(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SeatCheck_warning(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SeatCheck", field, false, false, "SeatWarning")
 }
 
 func (ec *executionContext) _SeatEvent_cursor(ctx context.Context, field graphql.CollectedField, obj *model.SeatEvent) (ret graphql.Marshaler) {
@@ -18799,6 +19044,107 @@ func (ec *executionContext) fieldContext_TokenPayload_secret(_ context.Context, 
 	return graphql.NewScalarFieldContext("TokenPayload", field, false, false, "String")
 }
 
+func (ec *executionContext) _VerdictEffect_verdict(ctx context.Context, field graphql.CollectedField, obj *model.VerdictEffect) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VerdictEffect_verdict(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Verdict, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v approval.Verdict) graphql.Marshaler {
+			return ec.marshalNVerdict2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐVerdict(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_VerdictEffect_verdict(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("VerdictEffect", field, false, false, "Verdict")
+}
+
+func (ec *executionContext) _VerdictEffect_kind(ctx context.Context, field graphql.CollectedField, obj *model.VerdictEffect) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VerdictEffect_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v approval.EffectKind) graphql.Marshaler {
+			return ec.marshalNEffectKind2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐEffectKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_VerdictEffect_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("VerdictEffect", field, false, false, "EffectKind")
+}
+
+func (ec *executionContext) _VerdictEffect_step(ctx context.Context, field graphql.CollectedField, obj *model.VerdictEffect) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VerdictEffect_step(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Step, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Step) graphql.Marshaler {
+			return ec.marshalOStep2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐStep(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_VerdictEffect_step(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "VerdictEffect",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Step(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _VerdictEffect_outcome(ctx context.Context, field graphql.CollectedField, obj *model.VerdictEffect) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_VerdictEffect_outcome(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Outcome, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *approval.Outcome) graphql.Marshaler {
+			return ec.marshalOOutcome2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐOutcome(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_VerdictEffect_outcome(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("VerdictEffect", field, false, false, "Outcome")
+}
+
 func (ec *executionContext) _Voter_actor(ctx context.Context, field graphql.CollectedField, obj *model.Voter) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -21120,7 +21466,7 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"taskId", "comment"}
+	fieldsInOrder := [...]string{"taskId", "comment", "idempotencyKey"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -21141,6 +21487,13 @@ func (ec *executionContext) unmarshalInputAddCommentInput(ctx context.Context, o
 				return it, err
 			}
 			it.Comment = data
+		case "idempotencyKey":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("idempotencyKey"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IdempotencyKey = data
 		}
 	}
 	return it, nil
@@ -21239,7 +21592,7 @@ func (ec *executionContext) unmarshalInputAddSeatInput(ctx context.Context, obj 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"taskId", "step", "everyStep", "role", "holder", "required", "position"}
+	fieldsInOrder := [...]string{"taskId", "step", "everyStep", "role", "holder", "required", "position", "insteadOf"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -21295,6 +21648,13 @@ func (ec *executionContext) unmarshalInputAddSeatInput(ctx context.Context, obj 
 				return it, err
 			}
 			it.Position = data
+		case "insteadOf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("insteadOf"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.InsteadOf = data
 		}
 	}
 	return it, nil
@@ -24988,18 +25348,25 @@ func (ec *executionContext) _Ballot(ctx context.Context, sel ast.SelectionSet, o
 		case "role":
 			out.Values[i] = ec._Ballot_role(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "onBehalfOf":
 			out.Values[i] = ec._Ballot_onBehalfOf(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "seat":
 			out.Values[i] = ec._Ballot_seat(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "effects":
+			resolveInPlace(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Ballot_effects(ctx, field, obj)
+				})
+
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -25050,6 +25417,16 @@ func (ec *executionContext) _Blocker(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "holders":
 			out.Values[i] = ec._Blocker_holders(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "canExcuse":
+			out.Values[i] = ec._Blocker_canExcuse(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "needsMoreSeats":
+			out.Values[i] = ec._Blocker_needsMoreSeats(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -27585,6 +27962,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_seat(ctx, field)
 				})
+		case "checkSeat":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_checkSeat(ctx, field)
+				})
 		case "workflow":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -28074,6 +28457,39 @@ func (ec *executionContext) _Seat(ctx context.Context, sel ast.SelectionSet, obj
 		case "createdAt":
 			out.Values[i] = ec._Seat_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var seatCheckImplementors = []string{"SeatCheck"}
+
+func (ec *executionContext) _SeatCheck(ctx context.Context, sel ast.SelectionSet, obj *model.SeatCheck) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, seatCheckImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SeatCheck")
+		case "warning":
+			out.Values[i] = ec._SeatCheck_warning(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -29072,6 +29488,54 @@ func (ec *executionContext) _TokenPayload(ctx context.Context, sel ast.Selection
 		case "secret":
 			out.Values[i] = ec._TokenPayload_secret(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var verdictEffectImplementors = []string{"VerdictEffect"}
+
+func (ec *executionContext) _VerdictEffect(ctx context.Context, sel ast.SelectionSet, obj *model.VerdictEffect) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, verdictEffectImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("VerdictEffect")
+		case "verdict":
+			out.Values[i] = ec._VerdictEffect_verdict(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kind":
+			out.Values[i] = ec._VerdictEffect_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "step":
+			out.Values[i] = ec._VerdictEffect_step(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "outcome":
+			out.Values[i] = ec._VerdictEffect_outcome(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -30510,6 +30974,21 @@ func (ec *executionContext) marshalNDeliveryState2githubᚗcomᚋquorateᚋquora
 	return res
 }
 
+func (ec *executionContext) unmarshalNEffectKind2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐEffectKind(ctx context.Context, v any) (approval.EffectKind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := approval.EffectKind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNEffectKind2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐEffectKind(ctx context.Context, sel ast.SelectionSet, v approval.EffectKind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "EffectKind!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNEnsureSeatInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐEnsureSeat(ctx context.Context, v any) (approval.EnsureSeat, error) {
 	res, err := ec.unmarshalInputEnsureSeatInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
@@ -31220,6 +31699,14 @@ func (ec *executionContext) marshalNSeat2ᚖgithubᚗcomᚋquorateᚋquorateᚋi
 	return ec._Seat(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNSeatCheck2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSeatCheck(ctx context.Context, sel ast.SelectionSet, v *model.SeatCheck) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "SeatCheck!")
+		return graphql.Null
+	}
+	return ec._SeatCheck(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNSeatProgress2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐSeatProgress(ctx context.Context, sel ast.SelectionSet, v approval.SeatProgress) graphql.Marshaler {
 	return ec._SeatProgress(ctx, sel, &v)
 }
@@ -31570,6 +32057,30 @@ func (ec *executionContext) marshalNVerdict2ᚕgithubᚗcomᚋquorateᚋquorate�
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNVerdictEffect2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐVerdictEffectᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.VerdictEffect) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNVerdictEffect2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐVerdictEffect(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNVerdictEffect2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐVerdictEffect(ctx context.Context, sel ast.SelectionSet, v *model.VerdictEffect) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "VerdictEffect!")
+		return graphql.Null
+	}
+	return ec._VerdictEffect(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNVoter2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐVoterᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Voter) graphql.Marshaler {
@@ -32601,6 +33112,32 @@ func (ec *executionContext) marshalOSeatPayload2ᚖgithubᚗcomᚋquorateᚋquor
 		return graphql.Null
 	}
 	return ec._SeatPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOSeatWarning2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐSeatWarning(ctx context.Context, v any) (*approval.SeatWarning, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := approval.SeatWarning(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOSeatWarning2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐSeatWarning(ctx context.Context, sel ast.SelectionSet, v *approval.SeatWarning) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) marshalOStep2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐStep(ctx context.Context, sel ast.SelectionSet, v *model.Step) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Step(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {

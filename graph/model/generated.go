@@ -109,6 +109,11 @@ type RemovedPayload struct {
 	Removed bool `json:"removed"`
 }
 
+type SeatCheck struct {
+	// Null if the seat could count, or is not meant to: it excuses its holder, or its role never decides.
+	Warning *approval.SeatWarning `json:"warning,omitempty"`
+}
+
 type SeatPayload struct {
 	Seat    *approval.Seat `json:"seat"`
 	Changed bool           `json:"changed"`

@@ -136,23 +136,5 @@ type Abilities struct {
 	task *Task
 }
 
-// Ballot is a place on the slate in which the viewer may decide.
-type Ballot struct {
-	Role       string
-	OnBehalfOf *Actor
-	Seat       *approval.Seat
-}
-
 // ViewerCan returns what the viewer may do to the task now.
 func (t *Task) ViewerCan() *Abilities { return &Abilities{t.view.viewer.Can(t.Task), t} }
-
-// Ballots returns the places on the slate in which the viewer may decide.
-func (a *Abilities) Ballots() []*Ballot {
-	if len(a.DecideAs) == 0 { // For example, the token does not have the DECIDE scope.
-		return nil
-	}
-	view := a.task.view
-	return mapSlice(view.viewer.Ballots(a.task.Task), func(b approval.Ballot) *Ballot {
-		return &Ballot{b.Role, view.actor(b.OnBehalfOf), b.Seat}
-	})
-}

@@ -174,6 +174,8 @@ type AddCommentInput struct {
 	TaskId string `json:"taskId"`
 	// Markdown.
 	Comment string `json:"comment"`
+	// Sending the same comment under the same key again adds nothing.
+	IdempotencyKey *string `json:"idempotencyKey,omitempty"`
 }
 
 // GetTaskId returns AddCommentInput.TaskId, and is useful for accessing the field via an interface.
@@ -181,6 +183,9 @@ func (v *AddCommentInput) GetTaskId() string { return v.TaskId }
 
 // GetComment returns AddCommentInput.Comment, and is useful for accessing the field via an interface.
 func (v *AddCommentInput) GetComment() string { return v.Comment }
+
+// GetIdempotencyKey returns AddCommentInput.IdempotencyKey, and is useful for accessing the field via an interface.
+func (v *AddCommentInput) GetIdempotencyKey() *string { return v.IdempotencyKey }
 
 // AddCommentResponse is returned by AddComment on success.
 type AddCommentResponse struct {
@@ -210,6 +215,8 @@ type AddSeatInput struct {
 	// True for a new seat; an existing seat keeps its value.
 	Required *bool `json:"required"`
 	Position *int  `json:"position"`
+	// For managers: a holder to excuse in the same change, so that no gate opens in between. `CONFLICT` if the new seat could not count.
+	InsteadOf *string `json:"insteadOf"`
 }
 
 // GetTaskId returns AddSeatInput.TaskId, and is useful for accessing the field via an interface.
@@ -232,6 +239,9 @@ func (v *AddSeatInput) GetRequired() *bool { return v.Required }
 
 // GetPosition returns AddSeatInput.Position, and is useful for accessing the field via an interface.
 func (v *AddSeatInput) GetPosition() *int { return v.Position }
+
+// GetInsteadOf returns AddSeatInput.InsteadOf, and is useful for accessing the field via an interface.
+func (v *AddSeatInput) GetInsteadOf() *string { return v.InsteadOf }
 
 // AddSeatResponse is returned by AddSeat on success.
 type AddSeatResponse struct {
@@ -799,6 +809,24 @@ type ChangeWebhookResponse struct {
 func (v *ChangeWebhookResponse) GetChangeWebhook() *ChangeWebhookChangeWebhookWebhookPayload {
 	return v.ChangeWebhook
 }
+
+// CheckSeatCheckSeatSeatCheck includes the requested fields of the GraphQL type SeatCheck.
+type CheckSeatCheckSeatSeatCheck struct {
+	// Null if the seat could count, or is not meant to: it excuses its holder, or its role never decides.
+	Warning *SeatWarning `json:"warning"`
+}
+
+// GetWarning returns CheckSeatCheckSeatSeatCheck.Warning, and is useful for accessing the field via an interface.
+func (v *CheckSeatCheckSeatSeatCheck) GetWarning() *SeatWarning { return v.Warning }
+
+// CheckSeatResponse is returned by CheckSeat on success.
+type CheckSeatResponse struct {
+	// Says whether the seat that `addSeat` would make could count. It changes nothing. For the task's managers.
+	CheckSeat CheckSeatCheckSeatSeatCheck `json:"checkSeat"`
+}
+
+// GetCheckSeat returns CheckSeatResponse.CheckSeat, and is useful for accessing the field via an interface.
+func (v *CheckSeatResponse) GetCheckSeat() CheckSeatCheckSeatSeatCheck { return v.CheckSeat }
 
 // CheckWorkflowCheckWorkflowWorkflowCheck includes the requested fields of the GraphQL type WorkflowCheck.
 type CheckWorkflowCheckWorkflowWorkflowCheck struct {
@@ -4005,6 +4033,31 @@ func (v *SeatProgress) GetHave() int { return v.Have }
 // GetNeed returns SeatProgress.Need, and is useful for accessing the field via an interface.
 func (v *SeatProgress) GetNeed() int { return v.Need }
 
+// Why a seat would bring no decision that counts.
+type SeatWarning string
+
+const (
+	// The holder is the task's author, or another of its contributors.
+	SeatWarningContributor SeatWarning = "CONTRIBUTOR"
+	// The step excludes those who approved at an earlier one.
+	SeatWarningPriorApprover SeatWarning = "PRIOR_APPROVER"
+	SeatWarningInactive      SeatWarning = "INACTIVE"
+	// No member of the group could decide.
+	SeatWarningNobodyEligible SeatWarning = "NOBODY_ELIGIBLE"
+	SeatWarningAlreadySeated  SeatWarning = "ALREADY_SEATED"
+	// No gate of the step counts the role.
+	SeatWarningRoleNotCounted SeatWarning = "ROLE_NOT_COUNTED"
+)
+
+var AllSeatWarning = []SeatWarning{
+	SeatWarningContributor,
+	SeatWarningPriorApprover,
+	SeatWarningInactive,
+	SeatWarningNobodyEligible,
+	SeatWarningAlreadySeated,
+	SeatWarningRoleNotCounted,
+}
+
 type SetGroupMembersInput struct {
 	Name    string   `json:"name"`
 	Members []string `json:"members"`
@@ -4912,6 +4965,14 @@ type __ChangeWebhookInput struct {
 
 // GetInput returns __ChangeWebhookInput.Input, and is useful for accessing the field via an interface.
 func (v *__ChangeWebhookInput) GetInput() ChangeWebhookInput { return v.Input }
+
+// __CheckSeatInput is used internally by genqlient
+type __CheckSeatInput struct {
+	Input AddSeatInput `json:"input"`
+}
+
+// GetInput returns __CheckSeatInput.Input, and is useful for accessing the field via an interface.
+func (v *__CheckSeatInput) GetInput() AddSeatInput { return v.Input }
 
 // __CheckWorkflowInput is used internally by genqlient
 type __CheckWorkflowInput struct {
@@ -6788,6 +6849,40 @@ func ChangeWebhook(
 	}
 
 	data_ = &ChangeWebhookResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by CheckSeat.
+const CheckSeat_Operation = `
+query CheckSeat ($input: AddSeatInput!) {
+	checkSeat(input: $input) {
+		warning
+	}
+}
+`
+
+func CheckSeat(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input AddSeatInput,
+) (data_ *CheckSeatResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CheckSeat",
+		Query:  CheckSeat_Operation,
+		Variables: &__CheckSeatInput{
+			Input: input,
+		},
+	}
+
+	data_ = &CheckSeatResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -52,13 +52,21 @@ func addSeatCommand() *cobra.Command {
 	required := flags.Bool("required", true, "--required=false excuses the holder from deciding on this task")
 	everyStep := flags.Bool("every-step", false, "make the seat count at every step")
 	position := flags.Int("position", 0, "the seat's place among those of its role, from 0 (default: last)")
+	insteadOf := flags.String("instead-of", "", "a `holder` to excuse in the same change")
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) error {
-		reply, err := api.AddSeat(ctx, s.api, api.AddSeatInput{
+		input := api.AddSeatInput{
 			TaskId: args[0], Role: args[1], Holder: args[2], Step: ifSet(cmd, "step", *step),
 			Required: ifSet(cmd, "required", *required), EveryStep: ifSet(cmd, "every-step", *everyStep), Position: ifSet(cmd, "position", *position),
-		})
+			InsteadOf: ifSet(cmd, "instead-of", *insteadOf),
+		}
+		// Only managers may check a seat, so a failed check must not keep an author from inviting someone.
+		check, checkErr := api.CheckSeat(ctx, s.api, input)
+		reply, err := api.AddSeat(ctx, s.api, input)
 		if err != nil {
 			return err
+		}
+		if checkErr == nil && check.CheckSeat.Warning != nil && *check.CheckSeat.Warning != api.SeatWarningAlreadySeated {
+			s.notef("Warning: no decision will count through this seat (%s).", enumText(*check.CheckSeat.Warning))
 		}
 		return s.seated(reply.AddSeat.Seat)
 	})

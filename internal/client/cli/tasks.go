@@ -83,6 +83,7 @@ func (c console) changed(task *api.Task, what string) error {
 
 func commentCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "comment TASK TEXT", Short: "Comment on a task without deciding; - reads standard input", Args: exactArgs("TASK", "TEXT"), ValidArgsFunction: completeOpenTasks}
+	key := cmd.Flags().String("key", "", "an idempotency key: sending the same comment with it again adds nothing")
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) (err error) {
 		text := args[1]
 		if text == "-" {
@@ -90,7 +91,7 @@ func commentCommand() *cobra.Command {
 				return err
 			}
 		}
-		reply, err := api.AddComment(ctx, s.api, api.AddCommentInput{TaskId: args[0], Comment: text})
+		reply, err := api.AddComment(ctx, s.api, api.AddCommentInput{TaskId: args[0], Comment: text, IdempotencyKey: api.Optional(*key)})
 		if err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ func (c *count) findNobodyLeft() {
 	holders := holdersOf(c.blockingDecisions(g))
 	remedy := "a manager can move the task"
 	if newcomersCouldMeet(g) {
-		remedy = "a manager can seat more people or move the task"
+		remedy = "a manager can " + seatMore + " people or move the task"
 	}
 	if len(holders) > 0 {
 		remedy = listHolders(holders) + " can decide again, or " + remedy

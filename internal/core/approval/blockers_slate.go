@@ -121,15 +121,15 @@ func (c *count) blockOnSeats(t *tally, excuse, more bool) {
 		if len(inactive) > 0 {
 			cause += ", not counting the inactive " + listHolders(inactive)
 		}
-		c.blockRole(TooFewSeated, t.role, inactive, "%s; a manager can seat more", cause)
+		c.blockRole(TooFewSeated, t.role, inactive, "%s; a manager can %s", cause, seatMore)
 		return
 	}
-	remedy := "a manager can excuse them"
+	remedy := canExcuse
 	if slices.ContainsFunc(inactive, func(actor string) bool { return !t.dir.Knows(actor) }) {
 		remedy = "an admin can add them as active actors" // A seat cannot excuse an actor who does not exist.
 	}
 	if more {
-		remedy += ", and a manager must also seat more"
+		remedy += ", and a manager must also " + seatMore
 	}
 	var included []string
 	if len(inactive) > 0 {

@@ -36,6 +36,8 @@ type History interface {
 	StepDecisions(taskID, workflow, step string) ([]*Decision, error)
 	// Comments returns the comments that a task's state omits, by the ids of their decisions.
 	Comments(ids []string) (map[string]string, error)
+	// CommentFingerprint returns the fingerprint of the comment that was sent with a key, or "".
+	CommentFingerprint(key CommentKey) (string, error)
 	// TaskEvents calls read with each of a task's events, oldest first.
 	TaskEvents(taskID string, read func(*Event)) error
 	Token(id string) (*Token, error)
@@ -60,6 +62,8 @@ type Change struct {
 	Decisions []*Decision  // Decisions that are new or changed.
 	Cleared   []*Decision  // Decisions to delete.
 	Attached  []Attachment // Uploads that the task holds from now on.
+
+	KeyedComment *KeyedComment // Set for a new comment that has an idempotency key.
 
 	// What the command was about, where that applies.
 	Seat     *Seat

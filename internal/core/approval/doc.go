@@ -10,7 +10,8 @@
 //
 //   - task.go, entry.go, seat.go, decision.go, event.go and directory.go hold the data types.
 //   - command.go and command_admin.go run commands, which are in the *_commands.go files,
-//     task_create.go and decision_supersede.go.
+//     task_create.go, comment.go, seat_substitute.go and decision_supersede.go.
+//   - task_preview.go, verdict_effects.go and seat_warning.go say what a command would do.
 //   - field*.go check values against their fields, and content_checks.go checks a task's data as a whole.
 //   - answers.go and amendment*.go hold what a decider gives besides a verdict.
 //   - directory_*.go and signin_index.go change the directory and keep its indexes.

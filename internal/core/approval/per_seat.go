@@ -141,7 +141,7 @@ func (c *count) blockOnShortSeats(t *tally, g *GateState) {
 	if len(short) > 1 {
 		cause = listHolders(short) + " have too few people who can decide"
 	}
-	remedy := "a manager can excuse them, and seat others in their place"
+	remedy := canExcuse + ", and seat others in their place"
 	if slices.ContainsFunc(short, func(holder string) bool { return !t.dir.Knows(holder) }) {
 		remedy = "as a first step, an admin can add them to the directory" // A seat cannot excuse a holder that does not exist.
 	}

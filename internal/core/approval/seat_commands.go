@@ -11,6 +11,7 @@ type AddSeat struct {
 	Holder    string
 	Required  *bool
 	Position  *int
+	InsteadOf *string // A holder to excuse in the same change.
 }
 
 // RemoveSeat removes a task seat.
@@ -63,6 +64,9 @@ func (c AddSeat) apply(e *edit) error {
 	options := seatOptions{c.Required, c.EveryStep, c.Position}
 	if err := firstError(err, options.check()); err != nil {
 		return err
+	}
+	if c.InsteadOf != nil {
+		return c.substitute(e, step, role, holder)
 	}
 	seat := e.draftSeat(step, role, holder, Manual)
 	invited, err := e.mayAddSeat(step, seat, options)

@@ -36,12 +36,6 @@ type CancelTask struct {
 	Reason *string
 }
 
-// AddComment adds a comment to a task without deciding.
-type AddComment struct {
-	TaskID  string
-	Comment string
-}
-
 // Target implements Command.
 func (c ReviseTask) Target() string { return c.TaskID }
 
@@ -53,9 +47,6 @@ func (c MoveTask) Target() string { return c.TaskID }
 
 // Target implements Command.
 func (c CancelTask) Target() string { return c.TaskID }
-
-// Target implements Command.
-func (c AddComment) Target() string { return c.TaskID }
 
 func (c ReviseTask) apply(e *edit) (err error) {
 	t, w := e.Task, e.workflow()
@@ -175,16 +166,5 @@ func (c CancelTask) apply(e *edit) error {
 	}
 	e.endEntry()
 	e.close(Cancelled, c.Reason)
-	return nil
-}
-
-func (c AddComment) apply(e *edit) error {
-	if !e.viewer.hasScope(ScopeRequest) && !e.viewer.hasScope(ScopeDecide) {
-		return Refuse(Forbidden, "commenting needs a token with the %s or %s scope; use one that has either", ScopeRequest, ScopeDecide)
-	}
-	if err := firstError(checkLong("comment", &c.Comment), checkFilled("comment", &c.Comment)); err != nil {
-		return err
-	}
-	e.emitTask(Event{Type: TaskCommented, Comment: &c.Comment})
 	return nil
 }

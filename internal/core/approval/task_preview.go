@@ -73,6 +73,7 @@ func (noHistory) Decision(string) (*Decision, error)                { return nil
 func (noHistory) LatestDecision(_, _, _ string) (*Decision, error)  { return nil, nil }
 func (noHistory) StepDecisions(_, _, _ string) ([]*Decision, error) { return nil, nil }
 func (noHistory) Comments([]string) (map[string]string, error)      { return nil, nil }
+func (noHistory) CommentFingerprint(CommentKey) (string, error)     { return "", nil }
 func (noHistory) TaskEvents(string, func(*Event)) error             { return nil }
 func (noHistory) Token(string) (*Token, error)                      { return nil, nil }
 

@@ -12,6 +12,8 @@ type history struct {
 	decisions []*approval.Decision // Oldest first.
 	tokens    map[string]*approval.Token
 	events    []*approval.Event // Only the events of tasks.
+
+	commentKeys map[approval.CommentKey]string // The values are fingerprints.
 }
 
 func (h *history) index(id string) int {
@@ -56,6 +58,10 @@ func (h *history) StepDecisions(taskID, workflow, step string) ([]*approval.Deci
 		}
 	}
 	return found, nil
+}
+
+func (h *history) CommentFingerprint(key approval.CommentKey) (string, error) {
+	return h.commentKeys[key], nil
 }
 
 func (h *history) TaskEvents(taskID string, read func(*approval.Event)) error {

@@ -29,7 +29,7 @@ type World struct {
 func New(now time.Time) *World {
 	return &World{
 		Directory: approval.NewDirectory(), Now: now.UTC(), tasks: map[string]*approval.Task{},
-		history: history{entries: map[string]*approval.Entry{}, tokens: map[string]*approval.Token{}},
+		history: history{entries: map[string]*approval.Entry{}, tokens: map[string]*approval.Token{}, commentKeys: map[approval.CommentKey]string{}},
 		files:   files{uploads: map[upload]time.Time{}, held: map[string][]upload{}},
 	}
 }
@@ -146,6 +146,9 @@ func (w *World) Save(change *approval.Change) {
 	w.files.attach(change)
 	h := &w.history
 	h.events = append(h.events, change.Events...)
+	if c := change.KeyedComment; c != nil {
+		h.commentKeys[c.CommentKey] = c.Fingerprint
+	}
 	for _, entry := range change.Ended {
 		h.entries[entry.ID] = entry
 	}

@@ -45,6 +45,9 @@ func (b *Batch) Do(c approval.Credential, command approval.Command) (*approval.C
 		return nil, err
 	}
 	b.stage(change)
+	if err := b.storeCommentKey(change); err != nil {
+		return nil, err
+	}
 	return change, b.attachFiles(change)
 }
 
@@ -133,6 +136,7 @@ func (b *Batch) erase(t *approval.Task, eraseRelated func(*Batch, int64) error) 
 	err := b.execAll([]sqlf.Fragment{
 		sqlf.New("DELETE FROM events WHERE task = ? AND type <> ?", num, string(approval.TaskDeleted)),
 		sqlf.New("DELETE FROM decisions WHERE task = ?", num),
+		sqlf.New("DELETE FROM comment_keys WHERE task = ?", num),
 		sqlf.New("DELETE FROM entries WHERE task = ?", num),
 		sqlf.New("DELETE FROM tasks WHERE num = ?", num),
 	})

@@ -100,3 +100,11 @@ CREATE TABLE slack_messages (
     shown        TEXT COLLATE "C" NOT NULL DEFAULT ''
 );
 CREATE INDEX slack_messages_by_task ON slack_messages (task);
+
+CREATE TABLE comment_keys (
+    task            BIGINT NOT NULL,
+    actor           TEXT COLLATE "C" NOT NULL,
+    idempotency_key TEXT COLLATE "C" NOT NULL,
+    fingerprint     TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (task, actor, idempotency_key)
+);

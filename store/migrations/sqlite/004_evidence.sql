@@ -117,3 +117,12 @@ CREATE TABLE slack_messages (
     shown        TEXT    NOT NULL DEFAULT ''  -- a digest of all that it shows
 ) STRICT;
 CREATE INDEX slack_messages_by_task ON slack_messages (task);
+
+-- The idempotency keys of comments. A comment that is sent without a key has no row.
+CREATE TABLE comment_keys (
+    task            INTEGER NOT NULL,
+    actor           TEXT    NOT NULL,
+    idempotency_key TEXT    NOT NULL,
+    fingerprint     TEXT    NOT NULL, -- a hash of the comment
+    PRIMARY KEY (task, actor, idempotency_key)
+) STRICT, WITHOUT ROWID;

@@ -50,7 +50,7 @@ func (c taskCalls) any() Call {
 	case n < 97:
 		return Call{Actor: t.Author, Command: approval.CancelTask{TaskID: t.ID}}
 	}
-	return Call{Actor: pick(c.dice, people...), Command: approval.AddComment{TaskID: t.ID, Comment: "<b>&"}}
+	return Call{Actor: pick(c.dice, people...), Command: approval.AddComment{TaskID: t.ID, Comment: pick(c.dice, "<b>&", "<b>&", "Hm."), IdempotencyKey: rarely(c.dice, 2, "key")}}
 }
 
 // canVeto reports whether a rule of the current step allows no objection from the role.

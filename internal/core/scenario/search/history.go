@@ -32,6 +32,8 @@ func (h activeDecisions) StepDecisions(_, _, step string) ([]*approval.Decision,
 	return slices.DeleteFunc(slices.Clone(h.task.Decisions), func(d *approval.Decision) bool { return d.Step != step }), nil
 }
 
+func (activeDecisions) CommentFingerprint(approval.CommentKey) (string, error) { return "", nil }
+
 func (activeDecisions) TaskEvents(string, func(*approval.Event)) error {
 	return errors.New("a search keeps no events")
 }
