@@ -83,7 +83,7 @@ test("the CI gate does not deploy after a rejection", async () => {
   assert.deepEqual([status, stdout], [1, `${task}\n`]);
 });
 
-for (const [verdict, deleted] of [["approve", true], ["reject", false]]) {
+for (const [verdict, deleted] of [["approve", true], ["reject", false], ["request-changes", false]]) {
   test(`the agent ${deleted ? "acts" : "does not act"} when told ${verdict}`, async () => {
     const file = join(server.directory, `${verdict}.log`);
     writeFileSync(file, "");

@@ -25,7 +25,7 @@ func TestReleaseRestartsReviewAfterARejectionAndShipsOnce(t *testing.T) {
 		p["eli"].MutationRefused("STALE_ENTRY", "recordDecision", approvalInput(first))
 		equal(t, "the step with only old approvals from ops", p["cy"].Decide(second, "APPROVE").Text("step.name"), "review")
 		now := p["dev"].Task(id, "waitingOn {id} quorum {gates {rules {have}}} decisions {nodes {supersededBy}}")
-		equal(t, "approvals that count", words(now, "quorum.gates.2.rules", "have"), "0 1")
+		equal(t, "approvals that count", words(now, "quorum.gates.3.rules", "have"), "0 1")
 		equal(t, "awaited", words(now, "waitingOn", "id"), "ana bob eli")
 		equal(t, "the history", now.Texts("decisions.nodes", "supersededBy"), []string{"REWORK", "REWORK", "REWORK", ""})
 

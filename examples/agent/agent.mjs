@@ -28,24 +28,27 @@ async function send(query, variables) {
 /** Runs the tool only if exactly this call is approved. Returns what to tell the model. */
 async function callWithApproval(tool, args, title) {
   const { createTask } = await send(
-    `mutation ($input: CreateTaskInput!) { createTask(input: $input) { task { id } } }`,
+    `mutation ($input: CreateTaskInput!) { createTask(input: $input) { task { id entry { id } } } }`,
     { input: { workflow: "agent-action", title, data: { tool, arguments: args }, idempotencyKey: randomUUID() } },
   );
-  const { id } = createTask.task;
+  const { id, entry } = createTask.task;
   console.log(`Waiting for task ${id}`);
 
   let task;
   do {
     ({ task } = await send(
-      `query ($id: ID!) {
-        task: waitForTask(id: $id, timeoutSeconds: 25) { outcome revision decisions { nodes { note } } }
+      `query ($id: ID!, $entry: ID!) {
+        task: waitForTask(id: $id, leaves: $entry, timeoutSeconds: 25) {
+          outcome revision entry { id } decisions { nodes { note } }
+        }
       }`,
-      { id },
+      { id, entry: entry.id },
     ));
-  } while (task && !task.outcome);
+  } while (task && !task.outcome && task.entry.id === entry.id);
 
   if (!task) return { done: false, why: "the task was deleted" };
-  if (task.outcome !== "APPROVED") return { done: false, why: task.outcome, notes: task.decisions.nodes.map(({ note }) => note) };
+  const notes = task.decisions.nodes.map(({ note }) => note);
+  if (task.outcome !== "APPROVED") return { done: false, why: task.outcome ?? "it was sent back or changed", notes };
   if (task.revision !== 1) return { done: false, why: "what was approved is not what was asked" };
   await tools[tool](args);
   return { done: true };

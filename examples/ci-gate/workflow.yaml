@@ -10,10 +10,16 @@ steps:
     seats:
       approver: [group:ops]
     gates:
+      - to: rework
+        need: [{role: approver, change_requests: 1}]
       - to: rejected
         need: [{role: approver, rejections: 1}]
       - to: approved
         need: [{role: approver, approvals: 2}]
+    timers:
+      - {after: 1d, to: expired}
+  - name: rework
+    on_submit: review
     timers:
       - {after: 1d, to: expired}
   - name: approved

@@ -17,8 +17,8 @@ steps:
     seats: {reviewer: [group:security]}
     require_note: [approve, reject]
     gates:
-      - {to: unjustified, need: [{role: reviewer, rejections: 1}]}
-      - {to: justified, need: [{role: reviewer, approvals: 1}]}
+      - {to: unjustified, need: [{role: reviewer, rejections: 1}, {role: reviewer, change_requests: none}]}
+      - {to: justified, need: [{role: reviewer, approvals: 1}, {role: reviewer, rejections: none}]}
     timers: [{after: 1d, every: 1d, remind: true}]
   - {name: justified, outcome: done}
   - {name: unjustified, outcome: rejected}

@@ -15,7 +15,9 @@ steps:
               path.startsWith("infra/") ? "group:acme/platform" :
               "group:acme/maintainers")
     gates:
+      - {to: rework, need: [{role: owner, change_requests: 1}]}
       - {to: rejected, need: [{role: owner, rejections: 1}]}
       - {to: approved, need: [{role: owner, approvals: 1, per: seat}]}
+  - {name: rework, on_submit: review}
   - {name: approved, outcome: approved}
   - {name: rejected, outcome: rejected}

@@ -6,8 +6,10 @@ steps:
   - name: review
     seats: {approver: [group:ops]}
     gates:
+      - {to: rework, need: [{role: approver, change_requests: 1}]}
       - {to: rejected, need: [{role: approver, rejections: 1}]}
       - {to: ready, need: [{role: approver, approvals: 1}]}
+  - {name: rework, on_submit: review}
   - name: ready
     on_enter: [{job: {name: run, attempts: 1, on_failure: failed}}]
     gates: [{to: used}]

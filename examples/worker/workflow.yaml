@@ -9,10 +9,14 @@ steps:
     seats:
       approver: [group:editors]
     gates:
+      - to: rework
+        need: [{role: approver, change_requests: 1}]
       - to: rejected
         need: [{role: approver, rejections: 1}]
       - to: publish
         need: [{role: approver, approvals: 1}]
+  - name: rework
+    on_submit: review
   - name: publish
     on_enter:
       - job: {name: publish, lease: 1m, on_failure: failed}
