@@ -168,6 +168,8 @@ func (c fieldCoverage) administer(s *testenv.Server, p map[string]*testenv.Clien
 	seat := c.mutate(admin, "setStepSeat", `workflow: "everything", step: "draft", role: "watcher", holder: "ana"`).Text("seat.id")
 	workflow := c.query(admin, `workflow(name: "everything")`)
 	c.query(admin, "checkWorkflow(source: "+strconv.Quote(workflow.Text("source"))+")")
+	c.query(admin, "compareWorkflow(source: "+strconv.Quote(workflow.Text("source"))+")")
+	c.query(admin, `compareWorkflow(source: "{name: new, steps: [{name: a, on_submit: b}, {name: b, outcome: done}]}")`)
 	equal(c.t, "a step seat given away", c.mutate(admin, "replaceSeat", `seatId: "`+seat+`", holder: "bob"`).Text("seat.holder"), "bob")
 	equal(c.t, "a step seat's task", c.query(p["eli"], `seat(id: "`+seat+`")`).Get("taskId").String(), "null")
 	equal(c.t, "removing a step seat", c.mutate(admin, "removeStepSeat", `seatId: "`+seat+`"`).Bool("removed"), true)

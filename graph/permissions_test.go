@@ -119,7 +119,9 @@ var permissions = map[string]permission{
 	"Query.events":        {call: `events(after: "$cursor") {nodes {taskId}}`, stage: inReview, serves: insiders, shows: "$task"},
 	"Query.webhooks":      {call: `webhooks {id}`, serves: admins + " boss/none boss/REQUEST boss/WORK boss/MANAGE"},
 
-	"Query.viewerScopes":      {call: `viewerScopes`, serves: signedIn},
+	"Query.viewerScopes":    {call: `viewerScopes`, serves: signedIn},
+	"Query.compareWorkflow": {call: `compareWorkflow(source: "{name: w, steps: [{name: a, on_submit: b}, {name: b, outcome: done}]}") {name}`, serves: admins},
+
 	"Query.latestTokenExpiry": {call: `latestTokenExpiry`, serves: signedIn},
 
 	"Subscription.events":        {call: `events(after: "$cursor") {taskId}`, stage: inReview, serves: insiders, shows: "$task"},

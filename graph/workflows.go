@@ -7,6 +7,7 @@ import (
 
 	"github.com/quorate/quorate/graph/model"
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/core/bar"
 	"github.com/quorate/quorate/internal/core/definition"
 	"github.com/quorate/quorate/internal/core/yamldoc"
 	"github.com/quorate/quorate/internal/service/turns"
@@ -51,6 +52,41 @@ func (r *resolver) checkFile(ctx context.Context, source string, dir *approval.D
 	return def, problems, err
 }
 
+// readFile is like checkFile, but it refuses a file that has errors.
+func (r *resolver) readFile(ctx context.Context, source string, dir *approval.Directory) (*approval.Definition, []definition.Problem, error) {
+	def, problems, err := r.checkFile(ctx, source, dir)
+	if err != nil || def != nil {
+		return def, problems, err
+	}
+	first := problems[slices.IndexFunc(problems, func(p definition.Problem) bool { return p.Severity == definition.Error })]
+	return nil, nil, &problemsError{problems: problems, error: approval.Refuse(approval.InvalidInput,
+		"the workflow file has errors, the first at line %d, column %d: %s", first.Line, first.Column, first.Message)}
+}
+
+func (r queryResolver) CompareWorkflow(ctx context.Context, source string) (*model.WorkflowComparison, error) {
+	viewer := r.viewer(ctx)
+	if err := viewer.RequireAdmin("compare workflows"); err != nil {
+		return nil, err
+	}
+	def, _, err := r.readFile(ctx, source, viewer.Directory())
+	if err != nil {
+		return nil, err
+	}
+	comparison := &model.WorkflowComparison{Name: def.Name, Changes: []*model.WorkflowChange{}}
+	newest := viewer.Directory().Workflow(def.Name, nil)
+	if newest != nil {
+		comparison.Newest = r.view(ctx).Workflow(newest)
+	}
+	for _, change := range bar.Workflow(newest, def) {
+		shown := &model.WorkflowChange{What: change.What}
+		if change.Risk != "" {
+			shown.Risk = &change.Risk
+		}
+		comparison.Changes = append(comparison.Changes, shown)
+	}
+	return comparison, nil
+}
+
 // ApplyWorkflow checks the file here, so that compiling it never delays the committer.
 func (r mutationResolver) ApplyWorkflow(ctx context.Context, input model.ApplyWorkflowInput) (*model.WorkflowPayload, error) {
 	if _, err := r.sync(ctx); err != nil {
@@ -60,14 +96,9 @@ func (r mutationResolver) ApplyWorkflow(ctx context.Context, input model.ApplyWo
 	if err := viewer.RequireAdmin("apply workflows"); err != nil {
 		return nil, err
 	}
-	def, problems, err := r.checkFile(ctx, input.Source, viewer.Directory())
+	def, problems, err := r.readFile(ctx, input.Source, viewer.Directory())
 	if err != nil {
 		return nil, err
-	}
-	if def == nil {
-		first := problems[slices.IndexFunc(problems, func(p definition.Problem) bool { return p.Severity == definition.Error })]
-		return nil, &problemsError{problems: problems, error: approval.Refuse(approval.InvalidInput,
-			"the workflow file has errors, the first at line %d, column %d: %s", first.Line, first.Column, first.Message)}
 	}
 	command := approval.ApplyWorkflow{
 		Definition: def, Source: input.Source, ExpectedVersion: input.ExpectedVersion, ExpectedSeatChanges: input.ExpectedSeatChanges,

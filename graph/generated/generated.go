@@ -117,6 +117,7 @@ type QueryResolver interface {
 	Workflow(ctx context.Context, name string, version *int) (*model.Workflow, error)
 	Workflows(ctx context.Context, first int, after *string) (*model.Connection[*model.Workflow], error)
 	CheckWorkflow(ctx context.Context, source string) (*model.WorkflowCheck, error)
+	CompareWorkflow(ctx context.Context, source string) (*model.WorkflowComparison, error)
 	Actor(ctx context.Context, id string) (*model.Actor, error)
 	Actors(ctx context.Context, search *string, active *bool, among []string, first int, after *string) (*model.Connection[*model.Actor], error)
 	Group(ctx context.Context, name string) (*model.Group, error)
@@ -357,6 +358,8 @@ type Query {
   workflows(first: Int! = 50, after: String): WorkflowConnection!
   "Checks a workflow file without storing it."
   checkWorkflow(source: String!): WorkflowCheck!
+  "What ` + "`" + `applyWorkflow` + "`" + ` would change, as ` + "`" + `quorate plan` + "`" + ` reports it. It stores nothing, and refuses a file with errors. Admins only."
+  compareWorkflow(source: String!): WorkflowComparison!
   actor(id: ID!): Actor
   """
   Actors by id. Each word of ` + "`" + `search` + "`" + ` must be in the id, the name, or an address that the viewer may read;
@@ -1008,6 +1011,25 @@ type WorkflowCheck {
   "The workflow that the file names. Null when the file has errors."
   name: String
   problems: [Problem!]!
+}
+
+type WorkflowComparison {
+  "The workflow that the file names."
+  name: String!
+  """
+  The version that the file was compared with, or null for a new workflow. To apply only what was compared,
+  send its ` + "`" + `version` + "`" + ` and ` + "`" + `seatChanges` + "`" + ` as ` + "`" + `expectedVersion` + "`" + ` and ` + "`" + `expectedSeatChanges` + "`" + `.
+  """
+  newest: Workflow
+  "If this and ` + "`" + `newest.seatChanges` + "`" + ` are empty, applying stores nothing. Comments and layout are not changes."
+  changes: [WorkflowChange!]!
+}
+
+type WorkflowChange {
+  "In words, such as ` + "`" + `step legal is removed` + "`" + `."
+  what: String!
+  "How the change may lower the bar for approval. Null if it is harmless or stricter."
+  risk: String
 }
 
 type Problem {
@@ -3365,6 +3387,16 @@ func (ec *executionContext) childFields_Workflow(ctx context.Context, field grap
 	return nil, fmt.Errorf("no field named %q was found under type Workflow", field.Name)
 }
 
+func (ec *executionContext) childFields_WorkflowChange(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "what":
+		return ec.fieldContext_WorkflowChange_what(ctx, field)
+	case "risk":
+		return ec.fieldContext_WorkflowChange_risk(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WorkflowChange", field.Name)
+}
+
 func (ec *executionContext) childFields_WorkflowCheck(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "ok":
@@ -3375,6 +3407,18 @@ func (ec *executionContext) childFields_WorkflowCheck(ctx context.Context, field
 		return ec.fieldContext_WorkflowCheck_problems(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type WorkflowCheck", field.Name)
+}
+
+func (ec *executionContext) childFields_WorkflowComparison(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "name":
+		return ec.fieldContext_WorkflowComparison_name(ctx, field)
+	case "newest":
+		return ec.fieldContext_WorkflowComparison_newest(ctx, field)
+	case "changes":
+		return ec.fieldContext_WorkflowComparison_changes(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WorkflowComparison", field.Name)
 }
 
 func (ec *executionContext) childFields_WorkflowConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4240,6 +4284,20 @@ func (ec *executionContext) field_Query_checkSeat_args(ctx context.Context, rawA
 }
 
 func (ec *executionContext) field_Query_checkWorkflow_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "source",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["source"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_compareWorkflow_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "source",
@@ -14352,6 +14410,50 @@ func (ec *executionContext) fieldContext_Query_checkWorkflow(ctx context.Context
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_compareWorkflow(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_compareWorkflow(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().CompareWorkflow(ctx, fc.Args["source"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.WorkflowComparison) graphql.Marshaler {
+			return ec.marshalNWorkflowComparison2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowComparison(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_compareWorkflow(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WorkflowComparison(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_compareWorkflow_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_actor(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -20066,6 +20168,52 @@ func (ec *executionContext) fieldContext_Workflow_createdAt(_ context.Context, f
 	return graphql.NewScalarFieldContext("Workflow", field, false, false, "Time")
 }
 
+func (ec *executionContext) _WorkflowChange_what(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WorkflowChange_what(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.What, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_WorkflowChange_what(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WorkflowChange", field, false, false, "String")
+}
+
+func (ec *executionContext) _WorkflowChange_risk(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowChange) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WorkflowChange_risk(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Risk, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_WorkflowChange_risk(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WorkflowChange", field, false, false, "String")
+}
+
 func (ec *executionContext) _WorkflowCheck_ok(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowCheck) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -20139,6 +20287,93 @@ func (ec *executionContext) fieldContext_WorkflowCheck_problems(_ context.Contex
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Problem(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _WorkflowComparison_name(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowComparison) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WorkflowComparison_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_WorkflowComparison_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WorkflowComparison", field, false, false, "String")
+}
+
+func (ec *executionContext) _WorkflowComparison_newest(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowComparison) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WorkflowComparison_newest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Newest, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Workflow) graphql.Marshaler {
+			return ec.marshalOWorkflow2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflow(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_WorkflowComparison_newest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "WorkflowComparison",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Workflow(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _WorkflowComparison_changes(ctx context.Context, field graphql.CollectedField, obj *model.WorkflowComparison) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WorkflowComparison_changes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Changes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.WorkflowChange) graphql.Marshaler {
+			return ec.marshalNWorkflowChange2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowChangeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_WorkflowComparison_changes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "WorkflowComparison",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WorkflowChange(ctx, field)
 		},
 	}
 	return fc, nil
@@ -27986,6 +28221,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_checkWorkflow(ctx, field)
 				})
+		case "compareWorkflow":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_compareWorkflow(ctx, field)
+				})
 		case "actor":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -29877,6 +30118,44 @@ func (ec *executionContext) _Workflow(ctx context.Context, sel ast.SelectionSet,
 	return out
 }
 
+var workflowChangeImplementors = []string{"WorkflowChange"}
+
+func (ec *executionContext) _WorkflowChange(ctx context.Context, sel ast.SelectionSet, obj *model.WorkflowChange) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, workflowChangeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("WorkflowChange")
+		case "what":
+			out.Values[i] = ec._WorkflowChange_what(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "risk":
+			out.Values[i] = ec._WorkflowChange_risk(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var workflowCheckImplementors = []string{"WorkflowCheck"}
 
 func (ec *executionContext) _WorkflowCheck(ctx context.Context, sel ast.SelectionSet, obj *model.WorkflowCheck) graphql.Marshaler {
@@ -29900,6 +30179,49 @@ func (ec *executionContext) _WorkflowCheck(ctx context.Context, sel ast.Selectio
 			}
 		case "problems":
 			out.Values[i] = ec._WorkflowCheck_problems(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var workflowComparisonImplementors = []string{"WorkflowComparison"}
+
+func (ec *executionContext) _WorkflowComparison(ctx context.Context, sel ast.SelectionSet, obj *model.WorkflowComparison) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, workflowComparisonImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("WorkflowComparison")
+		case "name":
+			out.Values[i] = ec._WorkflowComparison_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "newest":
+			out.Values[i] = ec._WorkflowComparison_newest(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "changes":
+			out.Values[i] = ec._WorkflowComparison_changes(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -32244,12 +32566,44 @@ func (ec *executionContext) marshalNWorkflow2ᚖgithubᚗcomᚋquorateᚋquorate
 	return ec._Workflow(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNWorkflowChange2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowChangeᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.WorkflowChange) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNWorkflowChange2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowChange(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNWorkflowChange2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowChange(ctx context.Context, sel ast.SelectionSet, v *model.WorkflowChange) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "WorkflowChange!")
+		return graphql.Null
+	}
+	return ec._WorkflowChange(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNWorkflowCheck2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowCheck(ctx context.Context, sel ast.SelectionSet, v *model.WorkflowCheck) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "WorkflowCheck!")
 		return graphql.Null
 	}
 	return ec._WorkflowCheck(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNWorkflowComparison2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐWorkflowComparison(ctx context.Context, sel ast.SelectionSet, v *model.WorkflowComparison) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "WorkflowComparison!")
+		return graphql.Null
+	}
+	return ec._WorkflowComparison(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNWorkflowConnection2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐConnection(ctx context.Context, sel ast.SelectionSet, v *model.Connection[*model.Workflow]) graphql.Marshaler {

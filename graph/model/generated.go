@@ -139,11 +139,28 @@ type WebhookPayload struct {
 	Secret *string `json:"secret,omitempty"`
 }
 
+type WorkflowChange struct {
+	// In words, such as `step legal is removed`.
+	What string `json:"what"`
+	// How the change may lower the bar for approval. Null if it is harmless or stricter.
+	Risk *string `json:"risk,omitempty"`
+}
+
 type WorkflowCheck struct {
 	Ok bool `json:"ok"`
 	// The workflow that the file names. Null when the file has errors.
 	Name     *string              `json:"name,omitempty"`
 	Problems []definition.Problem `json:"problems"`
+}
+
+type WorkflowComparison struct {
+	// The workflow that the file names.
+	Name string `json:"name"`
+	// The version that the file was compared with, or null for a new workflow. To apply only what was compared,
+	// send its `version` and `seatChanges` as `expectedVersion` and `expectedSeatChanges`.
+	Newest *Workflow `json:"newest,omitempty"`
+	// If this and `newest.seatChanges` are empty, applying stores nothing. Comments and layout are not changes.
+	Changes []*WorkflowChange `json:"changes"`
 }
 
 type WorkflowPayload struct {
