@@ -128,6 +128,7 @@ func TestEveryFieldHasAValueAtSomePointInATasksLife(t *testing.T) {
 		c.administer(s, p)
 		c.work(s, p)
 		c.amend(s, p)
+		c.sendBack(s, p)
 		c.hold(s)
 		c.migrate(s)
 		c.reassign(s)
@@ -247,6 +248,17 @@ func (c fieldCoverage) amend(s *testenv.Server, p map[string]*testenv.Client) {
 	c.query(s.Admin(), `events(filter: {taskId: "`+created.Text("id")+`"})`)
 	c.query(s.Admin(), `taskStats(filter: {workflow: ["amended"]}, by: STEP, sum: "amount")`)
 	c.query(s.Admin(), `taskStats(by: OUTCOME)`)
+}
+
+// sendBack has a manager return a task that someone has objected to.
+func (c fieldCoverage) sendBack(s *testenv.Server, p map[string]*testenv.Client) {
+	s.Workflow(`{name: returned, steps: [{name: a, on_submit: b},
+		{name: b, seats: {approver: [ana, bob]}, gates: {to: c, need: {role: approver, approvals: 1}}}, {name: c, outcome: done}]}`)
+	task := p["dev"].Submit(p["dev"].CreateTask("returned"))
+	c.mutate(p["ana"], "recordDecision", `entryId: "`+task.Text("entry.id")+`", verdict: REQUEST_CHANGES, comment: "Too long"`)
+	back := c.mutate(s.Admin(), "moveTask", `taskId: "`+task.Text("id")+`", step: "a", reason: "Shorten it"`).Get("task.sentBack")
+	equal(c.t, "how it was sent back", []string{back.Text("from"), back.Text("by.id"), back.Text("reason"), back.Text("objections.0.comment")},
+		[]string{"b", "admin", "Shorten it", "Too long"})
 }
 
 // migrate takes a task to a version that closes it at once, and archives the workflow.

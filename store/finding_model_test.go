@@ -140,6 +140,9 @@ func (w *findingWorld) passes(t *approval.Task, f TaskFilter) bool {
 		(f.DecidedBy == nil || slices.Contains(t.Deciders, *f.DecidedBy)) &&
 		(f.Version == nil || *f.Version == dir.WorkflowOf(t).Version) &&
 		(f.Overridden == nil || *f.Overridden == t.Overridden) &&
+		(f.SentBack == nil || *f.SentBack == (t.Open() && t.Entry.Step == "fix")) &&
+		(f.Submitter == nil || t.Open() && t.Entry.Step == "fix" && *f.Submitter == cmp.Or(dir.WorkflowOf(t).RunnerAt(t, "fix"), t.Author)) &&
+		(f.Stuck == nil || *f.Stuck == (t.Entry.Quorum.Status == approval.Stuck && t.Outcome != approval.Cancelled)) &&
 		(f.DeadlineBefore == nil || w.deadlineOf(t) != nil && w.deadlineOf(t).Before(*f.DeadlineBefore)) &&
 		(f.Text == nil || w.passesText(t, *f.Text)) &&
 		!slices.ContainsFunc(f.Data, func(d finding.DataFilter) bool { return !w.passesData(t, f, d) })

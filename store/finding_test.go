@@ -36,6 +36,7 @@ func TestFindingAgreesWithAPlainModel(t *testing.T) {
 					t.Fatal("no task was amended")
 				}
 				w.check(120*effort, 7)
+				w.checkUnfinishedWork()
 
 				// Lists are read in other ways when each index has many rows, and again when there are many versions.
 				w.grow(planner.SmallScan*3/2, 200)
@@ -93,6 +94,9 @@ func (w *findingWorld) filter() (f TaskFilter) {
 			func() { f.Seated = &actor },
 			func() { f.WaitingOn = &actor },
 			func() { f.Overridden = new(w.oneIn(2)) },
+			func() { f.SentBack = new(!w.oneIn(3)) },
+			func() { f.Submitter = new(oneOf(w, actor, "author", "bot")) },
+			func() { f.Stuck = new(!w.oneIn(3)) },
 			func() { f.Open = new(w.oneIn(2)) },
 			func() {
 				f.DeadlineBefore = new(like.Entry.CreatedAt.Add(900*time.Hour + oneOf[time.Duration](w, 0, 1)))
@@ -137,6 +141,19 @@ func (w *findingWorld) check(queries, pageSize int) {
 		w.ok(err)
 		if diff := gocmp.Diff(w.stats(actor, stats), got, cmpopts.EquateApprox(0, 1e-5)); diff != "" {
 			w.t.Fatalf("for %s, %s gives (-want +got):\n%.3000s", actor, shortJSON(stats), diff)
+		}
+	}
+}
+
+// checkUnfinishedWork tries, for every viewer, the filters that a random query seldom has alone.
+func (w *findingWorld) checkUnfinishedWork() {
+	for _, f := range []TaskFilter{{SentBack: new(true)}, {Submitter: new("author")}, {Submitter: new("author"), SentBack: new(true)}, {Stuck: new(true)}} {
+		q := TaskQuery{Filter: f, First: 5}
+		if len(w.list(approval.AdminID, q)) == 0 {
+			w.t.Fatalf("no task passes %s", shortJSON(f))
+		}
+		for _, viewer := range findingViewers {
+			w.checkList(viewer, q)
 		}
 	}
 }

@@ -31,12 +31,14 @@ steps:
     seats: {approver: [group:ops]}
     amend: [amount, note]
     gates:
+      - {to: fix, need: [{role: approver, change_requests: 1}]}
       - {to: refused, need: [{role: approver, rejections: 1}]}
       - {to: sign, need: [{role: approver, approvals: 2}]}
     timers: [{after: 900h, to: refused}]
   - name: sign
     seats: {approver: [ana]}
     gates: [{to: paid, need: [{role: approver, approvals: all}]}]
+  - {name: fix, on_submit: check}
   - {name: paid, outcome: approved}
   - {name: refused, outcome: rejected}
 `
@@ -147,7 +149,7 @@ func (w *findingWorld) change(b *eventlog.Batch, i int) error {
 	workflow, decider := b.Directory.WorkflowOf(t), oneOf(w, "ana", "bob", "cy", "deputy")
 	var actor string
 	var command approval.Command
-	switch w.random.IntN(16) {
+	switch w.random.IntN(21) {
 	case 0:
 		w.tasks = slices.Delete(w.tasks, i, i+1)
 		_, err := b.DeleteTask(root, t.ID, eraseRelated)
@@ -165,6 +167,14 @@ func (w *findingWorld) change(b *eventlog.Batch, i int) error {
 		actor, command = "lead", approval.MoveTask{TaskID: t.ID, Step: "check", Reason: "Moved", Workflow: &target.Name, Version: &target.Version}
 	case 8, 9:
 		actor, command = "lead", approval.AddSeat{TaskID: t.ID, Role: "approver", Holder: "cy"}
+	case 10:
+		actor, command = "lead", approval.SetRunner{TaskID: t.ID, Actor: new(oneOf(w, "ana", "cy"))}
+	case 11:
+		actor, command = t.Author, approval.SubmitTask{EntryID: t.Entry.ID}
+	case 14:
+		actor, command = "lead", approval.AddSeat{TaskID: t.ID, Role: "approver", Holder: "group:ops", Required: new(false)} // It leaves too few to decide.
+	case 12, 13:
+		actor, command = decider, approval.RecordDecision{EntryID: t.Entry.ID, Verdict: approval.RequestChanges}
 	default:
 		actor, command = decider, approval.RecordDecision{EntryID: t.Entry.ID, Verdict: oneOf(w, approval.Approve, approval.Approve, approval.Reject)}
 	}

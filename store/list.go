@@ -123,7 +123,7 @@ func (s *Store) confirm(ctx context.Context, c approval.Credential, q TaskQuery,
 		if t != nil && f.Admits(t.Entry.Workflow, t.Entry.Step, t.Outcome) && v.Sees(t) &&
 			(f.Version == nil || v.Directory().WorkflowOf(t).Version == *f.Version) &&
 			(!q.Inbox || v.InInbox(t)) && (f.WaitingOn == nil || v.Directory().WaitsOn(t, *f.WaitingOn)) &&
-			(f.Seated == nil || v.Directory().Seated(t, *f.Seated)) {
+			(f.Seated == nil || v.Directory().Seated(t, *f.Seated)) && (f.Submitter == nil || v.Directory().IsSubmitter(t, *f.Submitter)) {
 			listed(h, t)
 		}
 	}

@@ -517,6 +517,8 @@ type Task implements Node {
   outcome: Outcome
   "True when the task is where it is because a manager moved it past the start of its review."
   overridden: Boolean!
+  "Set while the task waits to be submitted again, after it came back for more work. Revising it does not clear this."
+  sentBack: SentBack
   quorum: Quorum!
   "The seats that apply at a step (the current one by default): the step's and the task's, merged."
   seats(step: String, role: String, holder: String): [Seat!]!
@@ -539,6 +541,23 @@ type Task implements Node {
   createdAt: Time!
   updatedAt: Time!
   closedAt: Time
+}
+
+"The move that returned a task for more work."
+type SentBack {
+  "The step that the task left."
+  from: String!
+  "` + "`" + `GATE` + "`" + `, ` + "`" + `TIMER` + "`" + `, ` + "`" + `JOB_FAILED` + "`" + ` or ` + "`" + `MANUAL` + "`" + `."
+  cause: EntryCause!
+  "The rejections and requests for changes that stood then, oldest first. There may be none."
+  objections: [Decision!]!
+  "The manager who moved the task, if the cause is ` + "`" + `MANUAL` + "`" + `."
+  by: Actor
+  "That manager's reason."
+  reason: String
+  "The revision that was sent back. If the task's is higher, it has been revised since."
+  revision: Int!
+  at: Time!
 }
 
 "Where a task would come to rest if it were created and submitted now. Whom casting picks may differ."
@@ -1447,6 +1466,12 @@ input TaskFilter {
   "The version of the task's workflow."
   version: Int
   overridden: Boolean
+  "Whether ` + "`" + `Task.sentBack` + "`" + ` is set."
+  sentBack: Boolean
+  "Open tasks that wait for this actor to submit them: as the runner, or as the author at a drafting step or one with no runner."
+  submitter: ID
+  "Tasks whose quorum is ` + "`" + `STUCK` + "`" + `, unless they were cancelled. It includes closed tasks whose final step has a failed job."
+  stuck: Boolean
 }
 
 "A declared field that is no list, file or JSON, compared as its type. A task without that value never matches."
@@ -3077,6 +3102,26 @@ func (ec *executionContext) childFields_SeatSnapshot(ctx context.Context, field 
 	return nil, fmt.Errorf("no field named %q was found under type SeatSnapshot", field.Name)
 }
 
+func (ec *executionContext) childFields_SentBack(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "from":
+		return ec.fieldContext_SentBack_from(ctx, field)
+	case "cause":
+		return ec.fieldContext_SentBack_cause(ctx, field)
+	case "objections":
+		return ec.fieldContext_SentBack_objections(ctx, field)
+	case "by":
+		return ec.fieldContext_SentBack_by(ctx, field)
+	case "reason":
+		return ec.fieldContext_SentBack_reason(ctx, field)
+	case "revision":
+		return ec.fieldContext_SentBack_revision(ctx, field)
+	case "at":
+		return ec.fieldContext_SentBack_at(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type SentBack", field.Name)
+}
+
 func (ec *executionContext) childFields_Step(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "id":
@@ -3149,6 +3194,8 @@ func (ec *executionContext) childFields_Task(ctx context.Context, field graphql.
 		return ec.fieldContext_Task_outcome(ctx, field)
 	case "overridden":
 		return ec.fieldContext_Task_overridden(ctx, field)
+	case "sentBack":
+		return ec.fieldContext_Task_sentBack(ctx, field)
 	case "quorum":
 		return ec.fieldContext_Task_quorum(ctx, field)
 	case "seats":
@@ -16531,6 +16578,185 @@ func (ec *executionContext) fieldContext_SeatSnapshot_provenance(_ context.Conte
 	return graphql.NewScalarFieldContext("SeatSnapshot", field, false, false, "Provenance")
 }
 
+func (ec *executionContext) _SentBack_from(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_from(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.From, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_from(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SentBack", field, false, false, "String")
+}
+
+func (ec *executionContext) _SentBack_cause(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_cause(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cause, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v approval.EntryCause) graphql.Marshaler {
+			return ec.marshalNEntryCause2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐEntryCause(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_cause(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SentBack", field, false, false, "EntryCause")
+}
+
+func (ec *executionContext) _SentBack_objections(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_objections(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Objections(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*model.Decision) graphql.Marshaler {
+			return ec.marshalNDecision2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐDecisionᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_objections(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SentBack",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Decision(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SentBack_by(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_by(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.By(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.Actor) graphql.Marshaler {
+			return ec.marshalOActor2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐActor(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_by(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "SentBack",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Actor(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _SentBack_reason(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SentBack", field, false, false, "String")
+}
+
+func (ec *executionContext) _SentBack_revision(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_revision(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Revision, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_revision(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SentBack", field, false, false, "Int")
+}
+
+func (ec *executionContext) _SentBack_at(ctx context.Context, field graphql.CollectedField, obj *model.SentBack) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_SentBack_at(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.At, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v time.Time) graphql.Marshaler {
+			return ec.marshalNTime2timeᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_SentBack_at(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("SentBack", field, false, false, "Time")
+}
+
 func (ec *executionContext) _Step_id(ctx context.Context, field graphql.CollectedField, obj *model.Step) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -17562,6 +17788,38 @@ func (ec *executionContext) _Task_overridden(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Task_overridden(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Task", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Task_sentBack(ctx context.Context, field graphql.CollectedField, obj *model.Task) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Task_sentBack(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.SentBack(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *model.SentBack) graphql.Marshaler {
+			return ec.marshalOSentBack2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSentBack(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Task_sentBack(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Task",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_SentBack(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Task_quorum(ctx context.Context, field graphql.CollectedField, obj *model.Task) (ret graphql.Marshaler) {
@@ -24629,7 +24887,7 @@ func (ec *executionContext) unmarshalInputTaskFilter(ctx context.Context, obj an
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"workflow", "step", "open", "outcome", "ref", "author", "waitingOn", "seated", "runner", "quorum", "idempotencyKey", "search", "createdAfter", "createdBefore", "closedAfter", "closedBefore", "deadlineBefore", "data", "refs", "text", "decidedBy", "version", "overridden"}
+	fieldsInOrder := [...]string{"workflow", "step", "open", "outcome", "ref", "author", "waitingOn", "seated", "runner", "quorum", "idempotencyKey", "search", "createdAfter", "createdBefore", "closedAfter", "closedBefore", "deadlineBefore", "data", "refs", "text", "decidedBy", "version", "overridden", "sentBack", "submitter", "stuck"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -24797,6 +25055,27 @@ func (ec *executionContext) unmarshalInputTaskFilter(ctx context.Context, obj an
 				return it, err
 			}
 			it.Overridden = data
+		case "sentBack":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("sentBack"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.SentBack = data
+		case "submitter":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("submitter"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Submitter = data
+		case "stuck":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("stuck"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Stuck = data
 		}
 	}
 	return it, nil
@@ -28977,6 +29256,71 @@ func (ec *executionContext) _SeatSnapshot(ctx context.Context, sel ast.Selection
 	return out
 }
 
+var sentBackImplementors = []string{"SentBack"}
+
+func (ec *executionContext) _SentBack(ctx context.Context, sel ast.SelectionSet, obj *model.SentBack) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, sentBackImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("SentBack")
+		case "from":
+			out.Values[i] = ec._SentBack_from(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "cause":
+			out.Values[i] = ec._SentBack_cause(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "objections":
+			resolveInPlace(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._SentBack_objections(ctx, field, obj)
+				})
+
+		case "by":
+			out.Values[i] = ec._SentBack_by(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "reason":
+			out.Values[i] = ec._SentBack_reason(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "revision":
+			out.Values[i] = ec._SentBack_revision(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "at":
+			out.Values[i] = ec._SentBack_at(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var stepImplementors = []string{"Step"}
 
 func (ec *executionContext) _Step(ctx context.Context, sel ast.SelectionSet, obj *model.Step) graphql.Marshaler {
@@ -29217,6 +29561,11 @@ func (ec *executionContext) _Task(ctx context.Context, sel ast.SelectionSet, obj
 		case "overridden":
 			out.Values[i] = ec._Task_overridden(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "sentBack":
+			out.Values[i] = ec._Task_sentBack(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "quorum":
@@ -33485,6 +33834,13 @@ func (ec *executionContext) marshalOSeatWarning2ᚖgithubᚗcomᚋquorateᚋquor
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
 	return res
+}
+
+func (ec *executionContext) marshalOSentBack2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐSentBack(ctx context.Context, sel ast.SelectionSet, v *model.SentBack) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._SentBack(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalOStep2ᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐStep(ctx context.Context, sel ast.SelectionSet, v *model.Step) graphql.Marshaler {

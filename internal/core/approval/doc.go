@@ -23,6 +23,7 @@
 //   - threshold.go and per_seat.go say how many must agree, and waiting.go who is still asked.
 //   - facts.go gathers what expressions read, and assign.go seats the holders that they give.
 //   - move.go takes a task from step to step, and flow*.go and path.go say which steps come earlier.
+//   - sent_back.go records why a task came back for more work, and says who is to submit it.
 //   - migration*.go restart a task on the newest version, and archive.go closes a workflow to new tasks.
 //   - calendar.go keeps calendars, window.go holds a gate while one is closed, and timers.go fires timers.
 //   - viewer.go and access.go say who may see and do what.

@@ -65,6 +65,14 @@ func (e *edit) move(w *Workflow, to string, cause EntryCause, reason *string) {
 	if w.ID == from.ID && cause != CauseRevised {
 		standing = w.standingSteps(t.Path, w.Step(left.Step))
 	}
+	change := stepChange{
+		from: from.Step(left.Step), to: target, otherVersion: w.ID != from.ID, standing: standing, decisions: t.Decisions,
+		cause: cause, reason: reason, revision: t.Revision, at: e.env.Now,
+	}
+	if cause == CauseManual {
+		change.actor = e.me()
+	}
+	t.SentBack = change.sentBack(t.SentBack)
 	e.rework(standing)
 	t.dropAnswers(w.Definition)
 	t.markOverride(target, cause)

@@ -27,6 +27,9 @@ type Task struct {
 	Outcome    Outcome `json:"outcome,omitempty"`
 	Overridden bool    `json:"overridden,omitempty"`
 
+	// SentBack is set from a move that is rework until the task goes on. Directory.SentBack says whether to show it.
+	SentBack *SentBack `json:"sentBack,omitempty"`
+
 	// Path is the steps that it has passed and need not do again, and then its current one.
 	Path []string `json:"path,omitempty"`
 

@@ -19,7 +19,7 @@ func (e *edit) upgrade() error {
 	if err := e.env.History.TaskEvents(t.ID, past.read); err != nil {
 		return err
 	}
-	t.Path, t.Approvers = past.task.Path, past.task.Approvers
+	t.Path, t.Approvers, t.SentBack = past.task.Path, past.task.Approvers, past.task.SentBack
 	if t.needsUpgrade() {
 		t.Path = []string{t.Entry.Step} // Someone has removed its events from the database.
 	}
@@ -119,14 +119,16 @@ func (p *pastFlow) read(e *Event) {
 		p.enter(e)
 	case TaskRevised:
 		p.task.forgetReview(p.workflow.Definition)
+		p.task.Decisions = nil
 		p.decisions, p.unreviewedEdit = nil, !p.steps[p.entryID].reviewAhead || p.steps[p.entryID].hasGates()
 	case QuorumChanged:
 		p.quorums[e.Quorum.Step] = e.Quorum
 	case DecisionRecorded:
-		p.decisions = append(p.decisions, e.Decision)
+		p.decisions, p.task.Decisions = append(p.decisions, e.Decision), append(p.task.Decisions, e.Decision)
 	case DecisionCleared, DecisionSuperseded:
 		if e.Type == DecisionCleared || e.Decision.SupersededBy != Rework {
-			p.decisions = filter(p.decisions, func(d *Decision) bool { return d.ID != e.Decision.ID })
+			other := func(d *Decision) bool { return d.ID != e.Decision.ID }
+			p.decisions, p.task.Decisions = filter(p.decisions, other), filter(p.task.Decisions, other)
 		}
 	case MarkerChanged:
 		if step := p.steps[e.Marker.EntryID]; isReport(e) && step != nil && step.preparesContent {
@@ -169,10 +171,28 @@ func (p *pastFlow) enter(e *Event) {
 	}
 	p.task.advance(w.Definition, step, e.Cause, approvers)
 	p.task.markOverride(step, e.Cause)
+	p.noteSentBack(w, step, e)
 	if step.Name == w.ReviewStart || e.Cause == CauseManual {
 		p.unreviewedEdit = false
 	} else if e.Cause == CauseRevised {
 		p.unreviewedEdit = true
 	}
 	p.workflow, p.entryID, p.steps[e.EntryID], p.decisions = w, e.EntryID, step, nil
+}
+
+// noteSentBack follows a move to a step, once the path has been taken there.
+func (p *pastFlow) noteSentBack(w *Workflow, to *Step, e *Event) {
+	from := p.steps[p.entryID]
+	if from == nil {
+		return // The task was just created.
+	}
+	change := stepChange{
+		from: from, to: to, otherVersion: p.workflow.ID != w.ID, decisions: p.task.Decisions,
+		cause: e.Cause, actor: e.Actor, reason: e.Reason, revision: e.Revision, at: e.At,
+	}
+	if !change.otherVersion {
+		change.standing = w.standingSteps(p.task.Path, from)
+	}
+	p.task.SentBack = change.sentBack(p.task.SentBack)
+	p.task.Decisions = filter(p.task.Decisions, func(d *Decision) bool { return slices.Contains(change.standing, d.Step) })
 }

@@ -44,7 +44,7 @@ func roundTrip(from, to any) error {
 // ForgetPath makes a task look as if it was stored under database format 3.
 func (w *World) ForgetPath(id string) {
 	t := *w.Task(id)
-	t.Path, t.Approvers = nil, nil
+	t.Path, t.Approvers, t.SentBack = nil, nil, nil
 	w.Save(&Change{Task: &t})
 }
 

@@ -106,12 +106,23 @@ func withRefs(db *database.DB, refs []string) criterion {
 	return c
 }
 
-func overridden(db *database.DB, wanted bool) criterion {
-	marked := participating(db, []string{tables.Overridden})
+// marked finds the tasks that have, or lack, one of the marks among their participants.
+func marked(db *database.DB, mark string, wanted bool) criterion {
+	return participating(db, []string{mark}).orOpposite(wanted)
+}
+
+// stuck finds the tasks that do, or do not, need someone to step in. A cancelled task keeps its last status, but needs nothing.
+func stuck(wanted bool) criterion {
+	condition := sqlf.New("t.status = 'STUCK' AND t.location NOT LIKE ?", "%/"+string(approval.Cancelled))
+	return indexed("tasks_stuck", byCreation, condition).orOpposite(wanted)
+}
+
+// orOpposite returns the criterion if it is wanted, and otherwise one for all other tasks.
+func (c criterion) orOpposite(wanted bool) criterion {
 	if wanted {
-		return marked
+		return c
 	}
-	return criterion{check: sqlf.New("NOT ?", marked.check)}
+	return criterion{check: sqlf.New("NOT (?)", c.check)}
 }
 
 func located(db *database.DB, locations []string) criterion {

@@ -41,6 +41,9 @@ type Filter struct {
 	DecidedBy      *string
 	Version        *int
 	Overridden     *bool
+	SentBack       *bool
+	Submitter      *string // An actor who is to submit the task.
+	Stuck          *bool   // Its quorum is stuck, and it was not cancelled.
 }
 
 // Normalized returns the filter with its names normalized and its lists as sorted sets, or refuses its text.
@@ -55,12 +58,12 @@ func (f Filter) Normalized() (_ Filter, err error) {
 	if f.WaitingOn != nil && f.Open == nil {
 		f.Open = new(true) // Only an open task waits, and saying so offers an index.
 	}
-	for _, id := range []**string{&f.Author, &f.WaitingOn, &f.Seated, &f.DecidedBy, &f.Runner} {
+	for _, id := range []**string{&f.Author, &f.WaitingOn, &f.Seated, &f.DecidedBy, &f.Runner, &f.Submitter} {
 		if *id != nil {
 			*id = new(approval.Normalize(**id))
 		}
 	}
-	for _, text := range []*string{f.Ref, f.Author, f.WaitingOn, f.Seated, f.DecidedBy, f.Runner, f.IdempotencyKey, f.Search, f.Text} {
+	for _, text := range []*string{f.Ref, f.Author, f.WaitingOn, f.Seated, f.DecidedBy, f.Runner, f.Submitter, f.IdempotencyKey, f.Search, f.Text} {
 		if text == nil {
 			continue
 		}
@@ -139,7 +142,13 @@ func (f Filter) criteria(db *database.DB, dir *approval.Directory) []criterion {
 		all = append(all, withRefs(db, sortedSet(f.Refs)))
 	}
 	if f.Overridden != nil {
-		all = append(all, overridden(db, *f.Overridden))
+		all = append(all, marked(db, tables.Overridden, *f.Overridden))
+	}
+	if f.SentBack != nil {
+		all = append(all, marked(db, tables.SentBack, *f.SentBack))
+	}
+	if f.Stuck != nil {
+		all = append(all, stuck(*f.Stuck))
 	}
 	if f.DecidedBy != nil {
 		all = append(all, participating(db, []string{tables.AsDecider + *f.DecidedBy}))

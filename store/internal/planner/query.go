@@ -41,7 +41,7 @@ func (query Query) sorting(db *database.DB, dir *approval.Directory, filtered []
 	case (sort.By == finding.SortField) != (sort.Field != nil):
 		return plain, approval.Refuse(approval.InvalidInput, "sort.field must be given if sort.by is FIELD, and only then")
 	}
-	onlyOpen := query.Inbox || f.Seated != nil || f.Open != nil && *f.Open
+	onlyOpen := query.Inbox || f.Seated != nil || f.Submitter != nil || f.Open != nil && *f.Open
 	onlyClosed := f.Outcome != nil || f.Open != nil && !*f.Open
 	switch sort.By {
 	case finding.SortCreated:
@@ -143,6 +143,9 @@ func (query Query) ways(db *database.DB, v *approval.Viewer) []way {
 		findWays = waysToAwait
 	}
 	ways := findWays(db, v, query.Filter)
+	if submitter := query.Filter.Submitter; submitter != nil {
+		ways = whereSubmitter(db, ways, *submitter)
+	}
 	if seated := query.Filter.Seated; seated != nil {
 		return whereSeated(db, v.Directory(), ways, *seated)
 	}

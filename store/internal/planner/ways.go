@@ -6,6 +6,7 @@ import (
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/store/internal/database"
+	"github.com/quorate/quorate/store/internal/tables"
 )
 
 // way is one reason for which a task can be in a list: it is at one of the locations, and meets the criteria.
@@ -107,6 +108,16 @@ func whereSeated(db *database.DB, dir *approval.Directory, ways []way, actor str
 		for _, seat := range waysToBeSeated(db, w.locations, dir.HoldersOf(actor)) {
 			narrowed = append(narrowed, way{locations: seat.locations, criteria: slices.Concat(w.criteria, seat.criteria), doubtful: true})
 		}
+	}
+	return narrowed
+}
+
+// whereSubmitter narrows ways to the tasks that an actor may have to submit.
+func whereSubmitter(db *database.DB, ways []way, actor string) (narrowed []way) {
+	own := participating(db, []string{tables.AsAuthor + actor, tables.AsRunner + actor})
+	for _, w := range ways {
+		locations := w.locations.open().atSteps(func(_ *approval.Workflow, s *approval.Step) bool { return s.OnSubmit != "" })
+		narrowed = append(narrowed, way{locations: locations, criteria: append(slices.Clip(w.criteria), own), doubtful: true})
 	}
 	return narrowed
 }

@@ -99,12 +99,13 @@ func WriteHolders(w *database.Writes, dir *approval.Directory, num int64, stored
 }
 
 // A task's authors, deciders and current runner are participants under names of their
-// own, which no holder can have, so that lists can be filtered by them. Overridden marks a task in the same way.
+// own, which no holder can have, so that lists can be filtered by them. Overridden and SentBack mark a task in the same way.
 const (
 	AsAuthor   = "author:"
 	AsDecider  = "decider:"
 	AsRunner   = "runner:"
 	Overridden = "overridden:"
+	SentBack   = "sentback:"
 )
 
 // seesWithoutDeciding reports whether a holder needs a row under its own name. That is so
@@ -134,6 +135,9 @@ func participantsOf(dir *approval.Directory, t *approval.Task) []string {
 	}
 	if t.Overridden {
 		rows = append(rows, Overridden)
+	}
+	if dir.SentBack(t) != nil {
+		rows = append(rows, SentBack)
 	}
 	if runner := dir.WorkflowOf(t).RunnerAt(t, t.Entry.Step); runner != "" {
 		rows = append(rows, AsRunner+runner)

@@ -83,7 +83,8 @@ CREATE TABLE task_files (
 CREATE INDEX task_files_by_file ON task_files (file);
 
 -- What lists search by. Package terms describes the words and values. From this format on, participants
--- has decider:ID for each actor who has decided a task, and overridden: for a task that skipped a review.
+-- has decider:ID for each actor who has decided a task, overridden: for a task that skipped a review,
+-- and sentback: for one that waits to be submitted again.
 ALTER TABLE tasks ADD COLUMN deadline INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE tasks ADD COLUMN words TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN field_values TEXT NOT NULL DEFAULT '';

@@ -204,6 +204,12 @@ export type TaskFilter = {
   /** The version of the task's workflow. */
   version?: number | null | undefined;
   overridden?: boolean | null | undefined;
+  /** Whether `Task.sentBack` is set. */
+  sentBack?: boolean | null | undefined;
+  /** Open tasks that wait for this actor to submit them: as the runner, or as the author at a drafting step or one with no runner. */
+  submitter?: string | null | undefined;
+  /** Tasks whose quorum is `STUCK`, unless they were cancelled. It includes closed tasks whose final step has a failed job. */
+  stuck?: boolean | null | undefined;
 };
 
 /** A declared field that is no list, file or JSON, compared as its type. A task without that value never matches. */
@@ -298,6 +304,8 @@ export type AddCommentInput = {
   taskId: string;
   /** Markdown. */
   comment: string;
+  /** Sending the same comment under the same key again adds nothing. */
+  idempotencyKey?: string | null | undefined;
 };
 
 export type DeleteTaskInput = {
@@ -315,6 +323,8 @@ export type AddSeatInput = {
   /** True for a new seat; an existing seat keeps its value. */
   required?: boolean | null | undefined;
   position?: number | null | undefined;
+  /** For managers: a holder to excuse in the same change, so that no gate opens in between. `CONFLICT` if the new seat could not count. */
+  insteadOf?: string | null | undefined;
 };
 
 export type RemoveSeatInput = {
