@@ -35,6 +35,7 @@ models:
     model: github.com/quorate/quorate/internal/core/webhook.Webhook
     fields:
       deliveries: {resolver: true}
+      health: {resolver: true}
 
   # Lists of values rather than of pointers, as the checker returns them.
   WorkflowCheck:
@@ -95,6 +96,8 @@ models:
   Scope: {model: github.com/quorate/quorate/internal/core/approval.Scope}
   EventType: {model: github.com/quorate/quorate/internal/core/approval.EventType}
   WebhookFormat: {model: github.com/quorate/quorate/internal/core/webhook.Format}
+  WebhookHealth: {model: github.com/quorate/quorate/internal/core/delivery.Health}
+  WebhookHealthState: {model: github.com/quorate/quorate/internal/core/delivery.HealthState}
   DeliveryState: {model: github.com/quorate/quorate/internal/core/delivery.State}
   Weekday: {model: github.com/quorate/quorate/internal/core/calendar.Weekday}
   SortKey: {model: github.com/quorate/quorate/internal/core/finding.SortKey}
@@ -132,6 +135,7 @@ models:
   CompleteMarkerInput: {model: github.com/quorate/quorate/internal/core/approval.CompleteMarker}
   RetryMarkerInput: {model: github.com/quorate/quorate/internal/core/approval.RetryMarker}
   SaveActorInput: {model: github.com/quorate/quorate/internal/core/approval.SaveActor}
+  BindingInput: {model: github.com/quorate/quorate/internal/core/approval.Binding}
   BindActorInput: {model: github.com/quorate/quorate/internal/core/approval.BindActor}
   IdentityInput: {model: github.com/quorate/quorate/internal/core/approval.Identity}
   SetGroupMembersInput: {model: github.com/quorate/quorate/internal/core/approval.SetGroupMembers}

@@ -166,6 +166,7 @@ func (c fieldCoverage) administer(s *testenv.Server, p map[string]*testenv.Clien
 	equal(c.t, "deleting a group", c.mutate(admin, "deleteGroup", `name: "unused"`).Bool("removed"), true)
 	c.query(s.Token("dev", vars{"expiresAt": time.Now().Add(time.Hour)}), "latestTokenExpiry")
 	c.query(s.Token("dev", vars{"scopes": []string{"DECIDE"}}), "viewerScopes")
+	c.query(p["dev"], "viewerTokenId")
 	seat := c.mutate(admin, "setStepSeat", `workflow: "everything", step: "draft", role: "watcher", holder: "ana"`).Text("seat.id")
 	workflow := c.query(admin, `workflow(name: "everything")`)
 	c.query(admin, "checkWorkflow(source: "+strconv.Quote(workflow.Text("source"))+")")

@@ -52,6 +52,13 @@ func (r queryResolver) LatestTokenExpiry(ctx context.Context) (*time.Time, error
 	return r.viewer(ctx).LatestTokenExpiry(), nil
 }
 
+func (r queryResolver) ViewerTokenID(ctx context.Context) (*string, error) {
+	if id := r.viewer(ctx).TokenID(); id != "" {
+		return &id, nil
+	}
+	return nil, nil
+}
+
 // checkDirectoryAccess refuses a viewer who may not list actors and groups. This also protects a
 // group's members, because only `group`, `groups` and an admin's mutation lead to a group.
 func (r *resolver) checkDirectoryAccess(ctx context.Context) error {

@@ -122,6 +122,7 @@ var permissions = map[string]permission{
 	"Query.viewerScopes":    {call: `viewerScopes`, serves: signedIn},
 	"Query.compareWorkflow": {call: `compareWorkflow(source: "{name: w, steps: [{name: a, on_submit: b}, {name: b, outcome: done}]}") {name}`, serves: admins},
 
+	"Query.viewerTokenId":     {call: `viewerTokenId`, serves: signedIn},
 	"Query.latestTokenExpiry": {call: `latestTokenExpiry`, serves: signedIn},
 
 	"Subscription.events":        {call: `events(after: "$cursor") {taskId}`, stage: inReview, serves: insiders, shows: "$task"},

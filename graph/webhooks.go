@@ -2,15 +2,24 @@ package graph
 
 import (
 	"context"
+	"slices"
 
 	"github.com/quorate/quorate/graph/model"
+	"github.com/quorate/quorate/internal/core/delivery"
 	"github.com/quorate/quorate/internal/core/webhook"
 	"github.com/quorate/quorate/internal/service/auth"
 	"github.com/quorate/quorate/store"
 )
 
-func (r queryResolver) Webhooks(ctx context.Context) ([]*webhook.Webhook, error) {
-	return r.Store.Webhooks(ctx, auth.Credential(ctx))
+func (r queryResolver) Webhooks(ctx context.Context, id *string) ([]*webhook.Webhook, error) {
+	all, err := r.Store.Webhooks(ctx, auth.Credential(ctx))
+	return slices.DeleteFunc(all, func(w *webhook.Webhook) bool { return id != nil && w.ID != *id }), err
+}
+
+// Health needs no check of its own, for the same reason as Deliveries.
+func (r webhookResolver) Health(ctx context.Context, w *webhook.Webhook) (*delivery.Health, error) {
+	health, err := r.Store.WebhookHealth(ctx, w.ID)
+	return &health, err
 }
 
 // Deliveries needs no check of its own: only an admin's query or mutation leads to a webhook.
@@ -43,6 +52,6 @@ func (r mutationResolver) DeleteWebhook(ctx context.Context, input model.DeleteW
 }
 
 func (r mutationResolver) Redeliver(ctx context.Context, input model.RedeliverInput) (*model.DeliveryPayload, error) {
-	delivery, err := r.Store.Redeliver(ctx, auth.Credential(ctx), input.DeliveryID)
-	return &model.DeliveryPayload{Delivery: &model.Delivery{Delivery: delivery}}, err
+	due, err := r.Store.Redeliver(ctx, auth.Credential(ctx), input.DeliveryID)
+	return &model.DeliveryPayload{Delivery: r.view(ctx).Delivery(due)}, err
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/core/delivery"
 	"github.com/quorate/quorate/internal/core/webhook"
 	"github.com/quorate/quorate/store/internal/queue"
 )
@@ -16,6 +17,11 @@ func (s *Store) Webhooks(ctx context.Context, c approval.Credential) ([]*webhook
 		return nil, err
 	}
 	return queue.Webhooks(ctx, s.reader())
+}
+
+// WebhookHealth says how a webhook's latest deliveries went. It checks no rights.
+func (s *Store) WebhookHealth(ctx context.Context, id string) (delivery.Health, error) {
+	return queue.Health(ctx, s.reader(), id, s.Now())
 }
 
 // SaveWebhook makes or changes a webhook, and returns the signing secret of a

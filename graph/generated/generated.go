@@ -123,9 +123,10 @@ type QueryResolver interface {
 	Group(ctx context.Context, name string) (*model.Group, error)
 	Groups(ctx context.Context, first int, after *string) (*model.Connection[*model.Group], error)
 	LatestTokenExpiry(ctx context.Context) (*time.Time, error)
+	ViewerTokenID(ctx context.Context) (*string, error)
 	Calendars(ctx context.Context) ([]*model.Calendar, error)
 	Events(ctx context.Context, filter *store.EventFilter, first int, after *int64) (*model.Connection[model.Event], error)
-	Webhooks(ctx context.Context) ([]*webhook.Webhook, error)
+	Webhooks(ctx context.Context, id *string) ([]*webhook.Webhook, error)
 }
 type SubscriptionResolver interface {
 	Events(ctx context.Context, filter *store.EventFilter, after *int64, afterHash *string) (<-chan model.Event, error)
@@ -136,6 +137,8 @@ type SubscriptionResolver interface {
 	TasksChanged(ctx context.Context, filter *store.TaskFilter, order model.Order, sort *finding.Sort, first int) (<-chan *model.Connection[*model.Task], error)
 }
 type WebhookResolver interface {
+	Health(ctx context.Context, obj *webhook.Webhook) (*delivery.Health, error)
+
 	Deliveries(ctx context.Context, obj *webhook.Webhook, state *delivery.State, first int, after *string) (*model.Connection[*model.Delivery], error)
 }
 
@@ -170,6 +173,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ApplyWorkflowInput", ec.unmarshalInputApplyWorkflowInput),
 			graphql.NewInputUnmarshaler("ArchiveWorkflowInput", ec.unmarshalInputArchiveWorkflowInput),
 			graphql.NewInputUnmarshaler("BindActorInput", ec.unmarshalInputBindActorInput),
+			graphql.NewInputUnmarshaler("BindingInput", ec.unmarshalInputBindingInput),
 			graphql.NewInputUnmarshaler("CancelTaskInput", ec.unmarshalInputCancelTaskInput),
 			graphql.NewInputUnmarshaler("ChangeGroupMembersInput", ec.unmarshalInputChangeGroupMembersInput),
 			graphql.NewInputUnmarshaler("ChangeWebhookInput", ec.unmarshalInputChangeWebhookInput),
@@ -370,12 +374,14 @@ type Query {
   groups(first: Int! = 50, after: String): GroupConnection!
   "` + "`" + `createToken` + "`" + ` shortens a later ` + "`" + `expiresAt` + "`" + ` to this. Null if the viewer may make tokens that never expire."
   latestTokenExpiry: Time
+  "The id of this request's token. Null for one that is not stored, as after single sign-on, and while acting as another."
+  viewerTokenId: ID
   "Every calendar, by name."
   calendars: [Calendar!]!
   "The log, oldest first."
   events(filter: EventFilter, first: Int! = 50, after: Cursor): EventConnection!
-  "Admins only."
-  webhooks: [Webhook!]!
+  "All webhooks, or the one with ` + "`" + `id` + "`" + `. Admins only."
+  webhooks(id: ID): [Webhook!]!
 }
 
 "Each mutation is one atomic, durable change. A refusal changes nothing and carries ` + "`" + `extensions.code` + "`" + `."
@@ -451,6 +457,7 @@ type Mutation {
   createToken(input: CreateTokenInput!): TokenPayload
   revokeToken(input: RevokeTokenInput!): RemovedPayload
   addDelegation(input: AddDelegationInput!): DelegationPayload
+  "The holder or an admin ends a delegation, or its delegate declines it."
   removeDelegation(input: RemoveDelegationInput!): RemovedPayload
 
   saveWebhook(input: SaveWebhookInput!): WebhookPayload
@@ -1384,7 +1391,11 @@ type AdminEvent implements Event {
 
 type Webhook {
   id: ID!
+  "The whole URL, with any password. Show ` + "`" + `maskedUrl` + "`" + ` to people."
   url: String!
+  "The URL with ` + "`" + `********` + "`" + ` in place of each secret. Saving it as this webhook's ` + "`" + `url` + "`" + ` keeps the secrets."
+  maskedUrl: String!
+  health: WebhookHealth!
   format: WebhookFormat!
   "Empty means every type."
   types: [EventType!]!
@@ -1392,6 +1403,27 @@ type Webhook {
   enabled: Boolean!
   "Newest first."
   deliveries(state: DeliveryState, first: Int! = 50, after: String): DeliveryConnection!
+}
+
+"How a webhook's latest 100 deliveries went."
+type WebhookHealth {
+  state: WebhookHealthState!
+  "How many of them failed at their last attempt."
+  undelivered: Int!
+  "The error of the newest of those."
+  lastError: String
+  "The end of a pause that the receiver asked for."
+  pausedUntil: Time
+}
+
+enum WebhookHealthState {
+  "None has been attempted."
+  UNTRIED
+  WORKING
+  "The newest that was attempted arrived, but an earlier one has not."
+  PARTLY_FAILING
+  "The newest that was attempted has not arrived."
+  FAILING
 }
 
 enum WebhookFormat {
@@ -1409,6 +1441,8 @@ type Delivery {
   eventType: EventType!
   "Null for an event that is not about a task."
   taskId: ID
+  "The task's title today. Null if there is no task, or it cannot be read."
+  taskTitle: String
   "When its event happened."
   createdAt: Time!
   state: DeliveryState!
@@ -1778,6 +1812,15 @@ input SaveActorInput {
   admin: Boolean
   auditor: Boolean
   active: Boolean
+  "If true, ` + "`" + `CONFLICT` + "`" + ` when the actor exists."
+  createOnly: Boolean
+  "Binds or unbinds the actor in the same step, as ` + "`" + `bindActor` + "`" + ` does. If either part is refused, nothing changes."
+  binding: BindingInput
+}
+
+input BindingInput {
+  "Null unbinds the actor."
+  identity: IdentityInput
 }
 
 input BindActorInput {
@@ -2568,6 +2611,8 @@ func (ec *executionContext) childFields_Delivery(ctx context.Context, field grap
 		return ec.fieldContext_Delivery_eventType(ctx, field)
 	case "taskId":
 		return ec.fieldContext_Delivery_taskId(ctx, field)
+	case "taskTitle":
+		return ec.fieldContext_Delivery_taskTitle(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_Delivery_createdAt(ctx, field)
 	case "state":
@@ -3368,6 +3413,10 @@ func (ec *executionContext) childFields_Webhook(ctx context.Context, field graph
 		return ec.fieldContext_Webhook_id(ctx, field)
 	case "url":
 		return ec.fieldContext_Webhook_url(ctx, field)
+	case "maskedUrl":
+		return ec.fieldContext_Webhook_maskedUrl(ctx, field)
+	case "health":
+		return ec.fieldContext_Webhook_health(ctx, field)
 	case "format":
 		return ec.fieldContext_Webhook_format(ctx, field)
 	case "types":
@@ -3380,6 +3429,20 @@ func (ec *executionContext) childFields_Webhook(ctx context.Context, field graph
 		return ec.fieldContext_Webhook_deliveries(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Webhook", field.Name)
+}
+
+func (ec *executionContext) childFields_WebhookHealth(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "state":
+		return ec.fieldContext_WebhookHealth_state(ctx, field)
+	case "undelivered":
+		return ec.fieldContext_WebhookHealth_undelivered(ctx, field)
+	case "lastError":
+		return ec.fieldContext_WebhookHealth_lastError(ctx, field)
+	case "pausedUntil":
+		return ec.fieldContext_WebhookHealth_pausedUntil(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type WebhookHealth", field.Name)
 }
 
 func (ec *executionContext) childFields_WebhookPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4651,6 +4714,20 @@ func (ec *executionContext) field_Query_waitForTask_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["timeoutSeconds"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_webhooks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
 	return args, nil
 }
 
@@ -9244,6 +9321,29 @@ func (ec *executionContext) _Delivery_taskId(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Delivery_taskId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Delivery", field, true, false, "ID")
+}
+
+func (ec *executionContext) _Delivery_taskTitle(ctx context.Context, field graphql.CollectedField, obj *model.Delivery) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Delivery_taskTitle(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TaskTitle(ctx), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Delivery_taskTitle(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Delivery", field, true, false, "String")
 }
 
 func (ec *executionContext) _Delivery_createdAt(ctx context.Context, field graphql.CollectedField, obj *model.Delivery) (ret graphql.Marshaler) {
@@ -14700,6 +14800,29 @@ func (ec *executionContext) fieldContext_Query_latestTokenExpiry(_ context.Conte
 	return graphql.NewScalarFieldContext("Query", field, true, true, "Time")
 }
 
+func (ec *executionContext) _Query_viewerTokenId(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_viewerTokenId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Query().ViewerTokenID(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_viewerTokenId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Query", field, true, true, "ID")
+}
+
 func (ec *executionContext) _Query_calendars(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -14785,7 +14908,8 @@ func (ec *executionContext) _Query_webhooks(ctx context.Context, field graphql.C
 			return ec.fieldContext_Query_webhooks(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Query().Webhooks(ctx)
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Webhooks(ctx, fc.Args["id"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*webhook.Webhook) graphql.Marshaler {
@@ -14795,7 +14919,7 @@ func (ec *executionContext) _Query_webhooks(ctx context.Context, field graphql.C
 		true,
 	)
 }
-func (ec *executionContext) fieldContext_Query_webhooks(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+func (ec *executionContext) fieldContext_Query_webhooks(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "Query",
 		Field:      field,
@@ -14804,6 +14928,17 @@ func (ec *executionContext) fieldContext_Query_webhooks(_ context.Context, field
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Webhook(ctx, field)
 		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_webhooks_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
 	}
 	return fc, nil
 }
@@ -19785,6 +19920,61 @@ func (ec *executionContext) fieldContext_Webhook_url(_ context.Context, field gr
 	return graphql.NewScalarFieldContext("Webhook", field, false, false, "String")
 }
 
+func (ec *executionContext) _Webhook_maskedUrl(ctx context.Context, field graphql.CollectedField, obj *webhook.Webhook) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Webhook_maskedUrl(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MaskedURL(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Webhook_maskedUrl(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Webhook", field, true, false, "String")
+}
+
+func (ec *executionContext) _Webhook_health(ctx context.Context, field graphql.CollectedField, obj *webhook.Webhook) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Webhook_health(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Webhook().Health(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *delivery.Health) graphql.Marshaler {
+			return ec.marshalNWebhookHealth2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋdeliveryᚐHealth(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Webhook_health(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Webhook",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_WebhookHealth(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Webhook_format(ctx context.Context, field graphql.CollectedField, obj *webhook.Webhook) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -19919,6 +20109,98 @@ func (ec *executionContext) fieldContext_Webhook_deliveries(ctx context.Context,
 		return fc, err
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _WebhookHealth_state(ctx context.Context, field graphql.CollectedField, obj *delivery.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookHealth_state(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.State, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v delivery.HealthState) graphql.Marshaler {
+			return ec.marshalNWebhookHealthState2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋdeliveryᚐHealthState(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_WebhookHealth_state(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookHealth", field, false, false, "WebhookHealthState")
+}
+
+func (ec *executionContext) _WebhookHealth_undelivered(ctx context.Context, field graphql.CollectedField, obj *delivery.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookHealth_undelivered(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Undelivered, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_WebhookHealth_undelivered(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookHealth", field, false, false, "Int")
+}
+
+func (ec *executionContext) _WebhookHealth_lastError(ctx context.Context, field graphql.CollectedField, obj *delivery.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookHealth_lastError(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.LastError, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_WebhookHealth_lastError(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookHealth", field, false, false, "String")
+}
+
+func (ec *executionContext) _WebhookHealth_pausedUntil(ctx context.Context, field graphql.CollectedField, obj *delivery.Health) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_WebhookHealth_pausedUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PausedUntil, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *time.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖtimeᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_WebhookHealth_pausedUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("WebhookHealth", field, false, false, "Time")
 }
 
 func (ec *executionContext) _WebhookPayload_webhook(ctx context.Context, field graphql.CollectedField, obj *model.WebhookPayload) (ret graphql.Marshaler) {
@@ -22407,6 +22689,48 @@ func UnmarshalBindActorInput(ctx context.Context, raw any) (approval.BindActor, 
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputBindingInput(ctx context.Context, obj any) (approval.Binding, error) {
+	var it approval.Binding
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"identity"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "identity":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("identity"))
+			data, err := ec.unmarshalOIdentityInput2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐIdentity(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Identity = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBindingInput unmarshals raw into the BindingInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBindingInput(ctx context.Context, raw any) (approval.Binding, error) {
+	var out approval.Binding
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BindingInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputCancelTaskInput(ctx context.Context, obj any) (approval.CancelTask, error) {
 	var it approval.CancelTask
 	if obj == nil {
@@ -24348,7 +24672,7 @@ func (ec *executionContext) unmarshalInputSaveActorInput(ctx context.Context, ob
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"id", "name", "kind", "email", "attributes", "expectedAttributes", "admin", "auditor", "active"}
+	fieldsInOrder := [...]string{"id", "name", "kind", "email", "attributes", "expectedAttributes", "admin", "auditor", "active", "createOnly", "binding"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -24418,6 +24742,20 @@ func (ec *executionContext) unmarshalInputSaveActorInput(ctx context.Context, ob
 				return it, err
 			}
 			it.Active = data
+		case "createOnly":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("createOnly"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.CreateOnly = data
+		case "binding":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("binding"))
+			data, err := ec.unmarshalOBindingInput2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐBinding(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Binding = data
 		}
 	}
 	return it, nil
@@ -26825,52 +27163,59 @@ func (ec *executionContext) _Delivery(ctx context.Context, sel ast.SelectionSet,
 		case "id":
 			out.Values[i] = ec._Delivery_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "cursor":
 			out.Values[i] = ec._Delivery_cursor(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "eventType":
 			out.Values[i] = ec._Delivery_eventType(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "taskId":
 			out.Values[i] = ec._Delivery_taskId(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "taskTitle":
+			resolveInPlace(ctx, out, i,
+				false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Delivery_taskTitle(ctx, field, obj)
+				})
+
 		case "createdAt":
 			out.Values[i] = ec._Delivery_createdAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "state":
 			out.Values[i] = ec._Delivery_state(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "attempts":
 			out.Values[i] = ec._Delivery_attempts(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "lastStatus":
 			out.Values[i] = ec._Delivery_lastStatus(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "lastError":
 			out.Values[i] = ec._Delivery_lastError(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "nextAttemptAt":
 			out.Values[i] = ec._Delivery_nextAttemptAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -28535,6 +28880,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_latestTokenExpiry(ctx, field)
+				})
+		case "viewerTokenId":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_viewerTokenId(ctx, field)
 				})
 		case "calendars":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -30267,6 +30618,18 @@ func (ec *executionContext) _Webhook(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "maskedUrl":
+			out.Values[i] = ec._Webhook_maskedUrl(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "health":
+			resolveInPlace(ctx, out, i,
+				true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Webhook_health(ctx, field, obj)
+				})
+
 		case "format":
 			out.Values[i] = ec._Webhook_format(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -30294,6 +30657,54 @@ func (ec *executionContext) _Webhook(ctx context.Context, sel ast.SelectionSet, 
 					return ec._Webhook_deliveries(ctx, field, obj)
 				})
 
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var webhookHealthImplementors = []string{"WebhookHealth"}
+
+func (ec *executionContext) _WebhookHealth(ctx context.Context, sel ast.SelectionSet, obj *delivery.Health) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, webhookHealthImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("WebhookHealth")
+		case "state":
+			out.Values[i] = ec._WebhookHealth_state(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "undelivered":
+			out.Values[i] = ec._WebhookHealth_undelivered(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "lastError":
+			out.Values[i] = ec._WebhookHealth_lastError(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "pausedUntil":
+			out.Values[i] = ec._WebhookHealth_pausedUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}
@@ -32841,6 +33252,29 @@ func (ec *executionContext) marshalNWebhookFormat2githubᚗcomᚋquorateᚋquora
 	return res
 }
 
+func (ec *executionContext) marshalNWebhookHealth2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋdeliveryᚐHealth(ctx context.Context, sel ast.SelectionSet, v *delivery.Health) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "WebhookHealth!")
+		return graphql.Null
+	}
+	return ec._WebhookHealth(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNWebhookHealthState2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋdeliveryᚐHealthState(ctx context.Context, v any) (delivery.HealthState, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := delivery.HealthState(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNWebhookHealthState2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋdeliveryᚐHealthState(ctx context.Context, sel ast.SelectionSet, v delivery.HealthState) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "WebhookHealthState!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNWeekday2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋcalendarᚐWeekday(ctx context.Context, v any) (calendar.Weekday, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := calendar.Weekday(tmp)
@@ -33170,6 +33604,14 @@ func (ec *executionContext) marshalOAmendmentDetails2ᚖgithubᚗcomᚋquorate�
 		return graphql.Null
 	}
 	return ec._AmendmentDetails(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOBindingInput2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐBinding(ctx context.Context, v any) (*approval.Binding, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputBindingInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalOBoolean2bool(ctx context.Context, v any) (bool, error) {

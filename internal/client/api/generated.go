@@ -196,6 +196,49 @@ type AddCommentResponse struct {
 // GetAddComment returns AddCommentResponse.AddComment, and is useful for accessing the field via an interface.
 func (v *AddCommentResponse) GetAddComment() *AddCommentAddCommentTaskPayload { return v.AddComment }
 
+// AddDelegationAddDelegationDelegationPayload includes the requested fields of the GraphQL type DelegationPayload.
+type AddDelegationAddDelegationDelegationPayload struct {
+	Delegation Delegation `json:"delegation"`
+}
+
+// GetDelegation returns AddDelegationAddDelegationDelegationPayload.Delegation, and is useful for accessing the field via an interface.
+func (v *AddDelegationAddDelegationDelegationPayload) GetDelegation() Delegation { return v.Delegation }
+
+type AddDelegationInput struct {
+	// The viewer by default. Only admins may name another actor.
+	Holder   *string `json:"holder"`
+	Delegate string  `json:"delegate"`
+	Workflow *string `json:"workflow"`
+	// Now by default.
+	From  *time.Time `json:"from"`
+	Until time.Time  `json:"until"`
+}
+
+// GetHolder returns AddDelegationInput.Holder, and is useful for accessing the field via an interface.
+func (v *AddDelegationInput) GetHolder() *string { return v.Holder }
+
+// GetDelegate returns AddDelegationInput.Delegate, and is useful for accessing the field via an interface.
+func (v *AddDelegationInput) GetDelegate() string { return v.Delegate }
+
+// GetWorkflow returns AddDelegationInput.Workflow, and is useful for accessing the field via an interface.
+func (v *AddDelegationInput) GetWorkflow() *string { return v.Workflow }
+
+// GetFrom returns AddDelegationInput.From, and is useful for accessing the field via an interface.
+func (v *AddDelegationInput) GetFrom() *time.Time { return v.From }
+
+// GetUntil returns AddDelegationInput.Until, and is useful for accessing the field via an interface.
+func (v *AddDelegationInput) GetUntil() time.Time { return v.Until }
+
+// AddDelegationResponse is returned by AddDelegation on success.
+type AddDelegationResponse struct {
+	AddDelegation *AddDelegationAddDelegationDelegationPayload `json:"addDelegation"`
+}
+
+// GetAddDelegation returns AddDelegationResponse.AddDelegation, and is useful for accessing the field via an interface.
+func (v *AddDelegationResponse) GetAddDelegation() *AddDelegationAddDelegationDelegationPayload {
+	return v.AddDelegation
+}
+
 // AddSeatAddSeatSeatPayload includes the requested fields of the GraphQL type SeatPayload.
 type AddSeatAddSeatSeatPayload struct {
 	Seat Seat `json:"seat"`
@@ -572,6 +615,14 @@ type BindActorResponse struct {
 
 // GetBindActor returns BindActorResponse.BindActor, and is useful for accessing the field via an interface.
 func (v *BindActorResponse) GetBindActor() *BindActorBindActorActorPayload { return v.BindActor }
+
+type BindingInput struct {
+	// Null unbinds the actor.
+	Identity *IdentityInput `json:"identity"`
+}
+
+// GetIdentity returns BindingInput.Identity, and is useful for accessing the field via an interface.
+func (v *BindingInput) GetIdentity() *IdentityInput { return v.Identity }
 
 // Blocker includes the requested fields of the GraphQL type Blocker.
 type Blocker struct {
@@ -1255,8 +1306,9 @@ func (v *DecisionPage) GetNodes() []Decision { return v.Nodes }
 // GetPageInfo returns DecisionPage.PageInfo, and is useful for accessing the field via an interface.
 func (v *DecisionPage) GetPageInfo() Page { return v.PageInfo }
 
-// Delegation includes the requested fields of the GraphQL type Delegation.
+// Delegation includes the GraphQL fields of Delegation requested by the fragment Delegation.
 type Delegation struct {
+	Id       string   `json:"id"`
 	Holder   ActorRef `json:"holder"`
 	Delegate ActorRef `json:"delegate"`
 	// Null for every workflow.
@@ -1266,6 +1318,9 @@ type Delegation struct {
 	// Why nobody can decide under it: it has ended, or one of its actors is inactive. Otherwise null.
 	UselessBecause *string `json:"uselessBecause"`
 }
+
+// GetId returns Delegation.Id, and is useful for accessing the field via an interface.
+func (v *Delegation) GetId() string { return v.Id }
 
 // GetHolder returns Delegation.Holder, and is useful for accessing the field via an interface.
 func (v *Delegation) GetHolder() ActorRef { return v.Holder }
@@ -2495,6 +2550,59 @@ type GetAppliedWorkflowResponse struct {
 // GetWorkflow returns GetAppliedWorkflowResponse.Workflow, and is useful for accessing the field via an interface.
 func (v *GetAppliedWorkflowResponse) GetWorkflow() *AppliedWorkflow { return v.Workflow }
 
+// GetOwnAccessResponse is returned by GetOwnAccess on success.
+type GetOwnAccessResponse struct {
+	// The id of this request's token. Null for one that is not stored, as after single sign-on, and while acting as another.
+	ViewerTokenId *string `json:"viewerTokenId"`
+	// The actor this request acts as.
+	Viewer GetOwnAccessViewerActor `json:"viewer"`
+}
+
+// GetViewerTokenId returns GetOwnAccessResponse.ViewerTokenId, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessResponse) GetViewerTokenId() *string { return v.ViewerTokenId }
+
+// GetViewer returns GetOwnAccessResponse.Viewer, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessResponse) GetViewer() GetOwnAccessViewerActor { return v.Viewer }
+
+// GetOwnAccessViewerActor includes the requested fields of the GraphQL type Actor.
+type GetOwnAccessViewerActor struct {
+	// A lower-case handle or mail address.
+	Id string `json:"id"`
+	// Who signs in as this actor by single sign-on. Shown to the actor and to admins; otherwise null.
+	Identity *GetOwnAccessViewerActorIdentity `json:"identity"`
+	// Shown to the actor and to admins; otherwise empty.
+	Tokens []Token `json:"tokens"`
+}
+
+// GetId returns GetOwnAccessViewerActor.Id, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActor) GetId() string { return v.Id }
+
+// GetIdentity returns GetOwnAccessViewerActor.Identity, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActor) GetIdentity() *GetOwnAccessViewerActorIdentity { return v.Identity }
+
+// GetTokens returns GetOwnAccessViewerActor.Tokens, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActor) GetTokens() []Token { return v.Tokens }
+
+// GetOwnAccessViewerActorIdentity includes the requested fields of the GraphQL type Identity.
+// The GraphQL type's documentation follows.
+//
+// Who an identity provider's tokens are for: their `iss`, and the value of the claim that names the person.
+type GetOwnAccessViewerActorIdentity struct {
+	Issuer string `json:"issuer"`
+	// The claim that holds `subject`, such as `sub` or `oid`.
+	Claim   string `json:"claim"`
+	Subject string `json:"subject"`
+}
+
+// GetIssuer returns GetOwnAccessViewerActorIdentity.Issuer, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActorIdentity) GetIssuer() string { return v.Issuer }
+
+// GetClaim returns GetOwnAccessViewerActorIdentity.Claim, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActorIdentity) GetClaim() string { return v.Claim }
+
+// GetSubject returns GetOwnAccessViewerActorIdentity.Subject, and is useful for accessing the field via an interface.
+func (v *GetOwnAccessViewerActorIdentity) GetSubject() string { return v.Subject }
+
 // GetSeatResponse is returned by GetSeat on success.
 type GetSeatResponse struct {
 	Seat *Seat `json:"seat"`
@@ -2720,6 +2828,8 @@ func (v *ListActorsActorsActorConnection) GetPageInfo() Page { return v.PageInfo
 
 // ListActorsResponse is returned by ListActors on success.
 type ListActorsResponse struct {
+	// Actors by id. Each word of `search` must be in the id, the name, or an address that the viewer may read;
+	// letter case and accents do not count. `among` keeps those whom one of these ids or `group:NAME`s covers.
 	Actors ListActorsActorsActorConnection `json:"actors"`
 }
 
@@ -2861,9 +2971,14 @@ func (v *ListCommentsResponse) GetEvents() ListCommentsEventsEventConnection { r
 
 // ListDelegationsActor includes the requested fields of the GraphQL type Actor.
 type ListDelegationsActor struct {
+	// A lower-case handle or mail address.
+	Id string `json:"id"`
 	// The delegations that the actor gave or received. Shown to the actor and to admins; otherwise empty.
 	Delegations []Delegation `json:"delegations"`
 }
+
+// GetId returns ListDelegationsActor.Id, and is useful for accessing the field via an interface.
+func (v *ListDelegationsActor) GetId() string { return v.Id }
 
 // GetDelegations returns ListDelegationsActor.Delegations, and is useful for accessing the field via an interface.
 func (v *ListDelegationsActor) GetDelegations() []Delegation { return v.Delegations }
@@ -2878,7 +2993,7 @@ func (v *ListDelegationsResponse) GetActor() *ListDelegationsActor { return v.Ac
 
 // ListDeliveriesResponse is returned by ListDeliveries on success.
 type ListDeliveriesResponse struct {
-	// Admins only.
+	// All webhooks, or the one with `id`. Admins only.
 	Webhooks []ListDeliveriesWebhooksWebhook `json:"webhooks"`
 }
 
@@ -3110,12 +3225,127 @@ func (v *ListTokensResponse) GetActor() *ListTokensActor { return v.Actor }
 
 // ListWebhooksResponse is returned by ListWebhooks on success.
 type ListWebhooksResponse struct {
-	// Admins only.
-	Webhooks []Webhook `json:"webhooks"`
+	// All webhooks, or the one with `id`. Admins only.
+	Webhooks []ListedWebhook `json:"webhooks"`
 }
 
 // GetWebhooks returns ListWebhooksResponse.Webhooks, and is useful for accessing the field via an interface.
-func (v *ListWebhooksResponse) GetWebhooks() []Webhook { return v.Webhooks }
+func (v *ListWebhooksResponse) GetWebhooks() []ListedWebhook { return v.Webhooks }
+
+// ListedWebhook includes the requested fields of the GraphQL type Webhook.
+type ListedWebhook struct {
+	Webhook `json:"-"`
+	Health  ListedWebhookHealth `json:"health"`
+}
+
+// GetHealth returns ListedWebhook.Health, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetHealth() ListedWebhookHealth { return v.Health }
+
+// GetId returns ListedWebhook.Id, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetId() string { return v.Webhook.Id }
+
+// GetUrl returns ListedWebhook.Url, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetUrl() string { return v.Webhook.Url }
+
+// GetFormat returns ListedWebhook.Format, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetFormat() WebhookFormat { return v.Webhook.Format }
+
+// GetTypes returns ListedWebhook.Types, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetTypes() []EventType { return v.Webhook.Types }
+
+// GetWorkflow returns ListedWebhook.Workflow, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetWorkflow() *string { return v.Webhook.Workflow }
+
+// GetEnabled returns ListedWebhook.Enabled, and is useful for accessing the field via an interface.
+func (v *ListedWebhook) GetEnabled() bool { return v.Webhook.Enabled }
+
+func (v *ListedWebhook) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*ListedWebhook
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.ListedWebhook = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.Webhook)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalListedWebhook struct {
+	Health ListedWebhookHealth `json:"health"`
+
+	Id string `json:"id"`
+
+	Url string `json:"url"`
+
+	Format WebhookFormat `json:"format"`
+
+	Types []EventType `json:"types"`
+
+	Workflow *string `json:"workflow"`
+
+	Enabled bool `json:"enabled"`
+}
+
+func (v *ListedWebhook) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *ListedWebhook) __premarshalJSON() (*__premarshalListedWebhook, error) {
+	var retval __premarshalListedWebhook
+
+	retval.Health = v.Health
+	retval.Id = v.Webhook.Id
+	retval.Url = v.Webhook.Url
+	retval.Format = v.Webhook.Format
+	retval.Types = v.Webhook.Types
+	retval.Workflow = v.Webhook.Workflow
+	retval.Enabled = v.Webhook.Enabled
+	return &retval, nil
+}
+
+// ListedWebhookHealth includes the requested fields of the GraphQL type WebhookHealth.
+// The GraphQL type's documentation follows.
+//
+// How a webhook's latest 100 deliveries went.
+type ListedWebhookHealth struct {
+	State WebhookHealthState `json:"state"`
+	// How many of them failed at their last attempt.
+	Undelivered int `json:"undelivered"`
+	// The error of the newest of those.
+	LastError *string `json:"lastError"`
+	// The end of a pause that the receiver asked for.
+	PausedUntil *time.Time `json:"pausedUntil"`
+}
+
+// GetState returns ListedWebhookHealth.State, and is useful for accessing the field via an interface.
+func (v *ListedWebhookHealth) GetState() WebhookHealthState { return v.State }
+
+// GetUndelivered returns ListedWebhookHealth.Undelivered, and is useful for accessing the field via an interface.
+func (v *ListedWebhookHealth) GetUndelivered() int { return v.Undelivered }
+
+// GetLastError returns ListedWebhookHealth.LastError, and is useful for accessing the field via an interface.
+func (v *ListedWebhookHealth) GetLastError() *string { return v.LastError }
+
+// GetPausedUntil returns ListedWebhookHealth.PausedUntil, and is useful for accessing the field via an interface.
+func (v *ListedWebhookHealth) GetPausedUntil() *time.Time { return v.PausedUntil }
 
 type MarkerState string
 
@@ -3543,6 +3773,26 @@ type RedeliverResponse struct {
 // GetRedeliver returns RedeliverResponse.Redeliver, and is useful for accessing the field via an interface.
 func (v *RedeliverResponse) GetRedeliver() *RedeliverRedeliverDeliveryPayload { return v.Redeliver }
 
+// RemoveDelegationRemoveDelegationRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
+type RemoveDelegationRemoveDelegationRemovedPayload struct {
+	// False when it had already been removed.
+	Removed bool `json:"removed"`
+}
+
+// GetRemoved returns RemoveDelegationRemoveDelegationRemovedPayload.Removed, and is useful for accessing the field via an interface.
+func (v *RemoveDelegationRemoveDelegationRemovedPayload) GetRemoved() bool { return v.Removed }
+
+// RemoveDelegationResponse is returned by RemoveDelegation on success.
+type RemoveDelegationResponse struct {
+	// The holder or an admin ends a delegation, or its delegate declines it.
+	RemoveDelegation *RemoveDelegationRemoveDelegationRemovedPayload `json:"removeDelegation"`
+}
+
+// GetRemoveDelegation returns RemoveDelegationResponse.RemoveDelegation, and is useful for accessing the field via an interface.
+func (v *RemoveDelegationResponse) GetRemoveDelegation() *RemoveDelegationRemoveDelegationRemovedPayload {
+	return v.RemoveDelegation
+}
+
 type RemoveSeatInput struct {
 	SeatId string `json:"seatId"`
 	// `CONFLICT` unless this holder still has the seat.
@@ -3806,6 +4056,10 @@ type SaveActorInput struct {
 	Admin              *bool            `json:"admin"`
 	Auditor            *bool            `json:"auditor"`
 	Active             *bool            `json:"active"`
+	// If true, `CONFLICT` when the actor exists.
+	CreateOnly *bool `json:"createOnly,omitempty"`
+	// Binds or unbinds the actor in the same step, as `bindActor` does. If either part is refused, nothing changes.
+	Binding *BindingInput `json:"binding,omitempty"`
 }
 
 // GetId returns SaveActorInput.Id, and is useful for accessing the field via an interface.
@@ -3834,6 +4088,12 @@ func (v *SaveActorInput) GetAuditor() *bool { return v.Auditor }
 
 // GetActive returns SaveActorInput.Active, and is useful for accessing the field via an interface.
 func (v *SaveActorInput) GetActive() *bool { return v.Active }
+
+// GetCreateOnly returns SaveActorInput.CreateOnly, and is useful for accessing the field via an interface.
+func (v *SaveActorInput) GetCreateOnly() *bool { return v.CreateOnly }
+
+// GetBinding returns SaveActorInput.Binding, and is useful for accessing the field via an interface.
+func (v *SaveActorInput) GetBinding() *BindingInput { return v.Binding }
 
 // SaveActorResponse is returned by SaveActor on success.
 type SaveActorResponse struct {
@@ -4776,7 +5036,8 @@ var AllVerdict = []Verdict{
 
 // Webhook includes the GraphQL fields of Webhook requested by the fragment Webhook.
 type Webhook struct {
-	Id     string        `json:"id"`
+	Id string `json:"id"`
+	// The whole URL, with any password. Show `maskedUrl` to people.
 	Url    string        `json:"url"`
 	Format WebhookFormat `json:"format"`
 	// Empty means every type.
@@ -4818,6 +5079,25 @@ var AllWebhookFormat = []WebhookFormat{
 	WebhookFormatStandard,
 	WebhookFormatSlack,
 	WebhookFormatTeams,
+}
+
+type WebhookHealthState string
+
+const (
+	// None has been attempted.
+	WebhookHealthStateUntried WebhookHealthState = "UNTRIED"
+	WebhookHealthStateWorking WebhookHealthState = "WORKING"
+	// The newest that was attempted arrived, but an earlier one has not.
+	WebhookHealthStatePartlyFailing WebhookHealthState = "PARTLY_FAILING"
+	// The newest that was attempted has not arrived.
+	WebhookHealthStateFailing WebhookHealthState = "FAILING"
+)
+
+var AllWebhookHealthState = []WebhookHealthState{
+	WebhookHealthStateUntried,
+	WebhookHealthStateWorking,
+	WebhookHealthStatePartlyFailing,
+	WebhookHealthStateFailing,
 }
 
 type Weekday string
@@ -4901,6 +5181,14 @@ type __AddCommentInput struct {
 
 // GetInput returns __AddCommentInput.Input, and is useful for accessing the field via an interface.
 func (v *__AddCommentInput) GetInput() AddCommentInput { return v.Input }
+
+// __AddDelegationInput is used internally by genqlient
+type __AddDelegationInput struct {
+	Input AddDelegationInput `json:"input"`
+}
+
+// GetInput returns __AddDelegationInput.Input, and is useful for accessing the field via an interface.
+func (v *__AddDelegationInput) GetInput() AddDelegationInput { return v.Input }
 
 // __AddSeatInput is used internally by genqlient
 type __AddSeatInput struct {
@@ -5289,6 +5577,14 @@ type __RedeliverInput struct {
 
 // GetId returns __RedeliverInput.Id, and is useful for accessing the field via an interface.
 func (v *__RedeliverInput) GetId() string { return v.Id }
+
+// __RemoveDelegationInput is used internally by genqlient
+type __RemoveDelegationInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __RemoveDelegationInput.Id, and is useful for accessing the field via an interface.
+func (v *__RemoveDelegationInput) GetId() string { return v.Id }
 
 // __RemoveSeatInput is used internally by genqlient
 type __RemoveSeatInput struct {
@@ -6355,6 +6651,58 @@ func AddComment(
 	}
 
 	data_ = &AddCommentResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by AddDelegation.
+const AddDelegation_Operation = `
+mutation AddDelegation ($input: AddDelegationInput!) {
+	addDelegation(input: $input) {
+		delegation {
+			... Delegation
+		}
+	}
+}
+fragment Delegation on Delegation {
+	id
+	holder {
+		... ActorRef
+	}
+	delegate {
+		... ActorRef
+	}
+	workflow
+	from
+	until
+	uselessBecause
+}
+fragment ActorRef on Actor {
+	id
+}
+`
+
+func AddDelegation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input AddDelegationInput,
+) (data_ *AddDelegationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "AddDelegation",
+		Query:  AddDelegation_Operation,
+		Variables: &__AddDelegationInput{
+			Input: input,
+		},
+	}
+
+	data_ = &AddDelegationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -7507,6 +7855,53 @@ func GetAppliedWorkflow(
 	return data_, err_
 }
 
+// The query executed by GetOwnAccess.
+const GetOwnAccess_Operation = `
+query GetOwnAccess {
+	viewerTokenId
+	viewer {
+		id
+		identity {
+			issuer
+			claim
+			subject
+		}
+		tokens {
+			... Token
+		}
+	}
+}
+fragment Token on Token {
+	id
+	label
+	scopes
+	actAs
+	createdAt
+	expiresAt
+}
+`
+
+func GetOwnAccess(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *GetOwnAccessResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "GetOwnAccess",
+		Query:  GetOwnAccess_Operation,
+	}
+
+	data_ = &GetOwnAccessResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The query executed by GetSeat.
 const GetSeat_Operation = `
 query GetSeat ($id: ID!) {
@@ -7963,19 +8358,24 @@ func ListComments(
 const ListDelegations_Operation = `
 query ListDelegations ($actor: ID!) {
 	actor(id: $actor) {
+		id
 		delegations {
-			holder {
-				... ActorRef
-			}
-			delegate {
-				... ActorRef
-			}
-			workflow
-			from
-			until
-			uselessBecause
+			... Delegation
 		}
 	}
+}
+fragment Delegation on Delegation {
+	id
+	holder {
+		... ActorRef
+	}
+	delegate {
+		... ActorRef
+	}
+	workflow
+	from
+	until
+	uselessBecause
 }
 fragment ActorRef on Actor {
 	id
@@ -8545,6 +8945,12 @@ const ListWebhooks_Operation = `
 query ListWebhooks {
 	webhooks {
 		... Webhook
+		health {
+			state
+			undelivered
+			lastError
+			pausedUntil
+		}
 	}
 }
 fragment Webhook on Webhook {
@@ -8920,6 +9326,40 @@ func Redeliver(
 	}
 
 	data_ = &RedeliverResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by RemoveDelegation.
+const RemoveDelegation_Operation = `
+mutation RemoveDelegation ($id: ID!) {
+	removeDelegation(input: {delegationId:$id}) {
+		removed
+	}
+}
+`
+
+func RemoveDelegation(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *RemoveDelegationResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "RemoveDelegation",
+		Query:  RemoveDelegation_Operation,
+		Variables: &__RemoveDelegationInput{
+			Id: id,
+		},
+	}
+
+	data_ = &RemoveDelegationResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

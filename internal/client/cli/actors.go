@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -60,12 +59,7 @@ func (s *session) printDelegations(ctx context.Context, actor string) error {
 	}
 	var lines []string
 	for _, d := range api.Value(reply.Actor).Delegations {
-		line := fmt.Sprintf("%s stands in for %s in %s, %s to %s",
-			d.Delegate.Id, d.Holder.Id, cmp.Or(api.Value(d.Workflow), "every workflow"), localTime(d.From), localTime(d.Until))
-		if d.UselessBecause != nil {
-			line += " (useless: " + *d.UselessBecause + ")"
-		}
-		lines = append(lines, line)
+		lines = append(lines, describeDelegation(d))
 	}
 	var page textPage
 	page.block("Delegations", strings.Join(lines, "\n"))
@@ -80,7 +74,7 @@ func noSuchActor(id string) error {
 func saveActorCommand() *cobra.Command {
 	var name, email, attributes string
 	var kind api.ActorKind
-	var admin, auditor, active bool
+	var admin, auditor, active, createOnly bool
 	cmd := &cobra.Command{
 		Use:     "save ACTOR",
 		Aliases: []string{"add"},
@@ -97,11 +91,14 @@ func saveActorCommand() *cobra.Command {
 	flags.BoolVar(&admin, "admin", false, "may do everything except decide without a seat; --admin=false removes this right")
 	flags.BoolVar(&auditor, "auditor", false, "may read every task and event; --auditor=false removes this right")
 	flags.BoolVar(&active, "active", false, "--active=false locks the actor out, and --active lets them back in")
+	flags.BoolVar(&createOnly, "new", false, "fail if the actor exists")
+	yes := addYesFlag(cmd)
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) error {
 		if flags.Changed("attributes") && !json.Valid([]byte(attributes)) {
 			return fmt.Errorf(`--attributes must be a JSON object such as {"manager": "lee"}, not %s`, attributes)
 		}
-		reply, err := api.SaveActor(ctx, s.api, api.SaveActorInput{
+		input := api.SaveActorInput{
+			CreateOnly: api.Optional(createOnly),
 			Id:         args[0],
 			Name:       ifSet(cmd, "name", name),
 			Kind:       ifSet(cmd, "kind", kind),
@@ -110,7 +107,14 @@ func saveActorCommand() *cobra.Command {
 			Admin:      ifSet(cmd, "admin", admin),
 			Auditor:    ifSet(cmd, "auditor", auditor),
 			Active:     ifSet(cmd, "active", active),
-		})
+		}
+		if err := s.warnOfLockout(ctx, s.lockoutBySaving(ctx, input.Id, input.Active, input.Admin), *yes); err != nil {
+			return err
+		}
+		if cmd.CalledAs() == "add" && !createOnly {
+			s.noteIfActorExists(ctx, input.Id)
+		}
+		reply, err := api.SaveActor(ctx, s.api, input)
 		if err != nil {
 			return err
 		}
@@ -122,6 +126,13 @@ func saveActorCommand() *cobra.Command {
 	})
 }
 
+// noteIfActorExists tells someone who meant to add an actor that they are changing one.
+func (s *session) noteIfActorExists(ctx context.Context, id string) {
+	if reply, err := api.GetActor(ctx, s.api, id); err == nil && reply.Actor != nil {
+		s.notef("Warning: %s (%s) already exists, so this changes that actor. Use --new to fail instead.", reply.Actor.Id, reply.Actor.Name)
+	}
+}
+
 func bindActorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bind ACTOR ISSUER SUBJECT",
@@ -129,19 +140,24 @@ func bindActorCommand() *cobra.Command {
 		Args:  exactArgs("ACTOR", "ISSUER", "SUBJECT"),
 	}
 	claim := cmd.Flags().String("claim", "", "the `claim` that holds SUBJECT, as in the server's --oidc-subject-claim (default: sub)")
+	yes := addYesFlag(cmd)
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) error {
-		return s.bindActor(ctx, args[0], &api.IdentityInput{Issuer: args[1], Subject: args[2], Claim: api.Optional(*claim)}, "Bound %s.")
+		return s.bindActor(ctx, args[0], &api.IdentityInput{Issuer: args[1], Subject: args[2], Claim: api.Optional(*claim)}, "Bound %s.", *yes)
 	})
 }
 
 func unbindActorCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "unbind ACTOR", Short: "Remove an actor's single sign-on identity", Args: exactArgs("ACTOR")}
+	yes := addYesFlag(cmd)
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) error {
-		return s.bindActor(ctx, args[0], nil, "Unbound %s.")
+		return s.bindActor(ctx, args[0], nil, "Unbound %s.", *yes)
 	})
 }
 
-func (s *session) bindActor(ctx context.Context, id string, identity *api.IdentityInput, done string) error {
+func (s *session) bindActor(ctx context.Context, id string, identity *api.IdentityInput, done string, yes bool) error {
+	if err := s.warnOfLockout(ctx, s.lockoutByBinding(ctx, id, identity), yes); err != nil {
+		return err
+	}
 	reply, err := api.BindActor(ctx, s.api, api.BindActorInput{Actor: id, Identity: identity})
 	if err != nil {
 		return err

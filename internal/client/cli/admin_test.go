@@ -117,3 +117,63 @@ func TestAnIdentityIsBoundToOneActorAtATime(t *testing.T) {
 	r.ok("admin", "actor", "unbind", "ana")
 	r.ok("admin", "actor", "bind", "bob", "https://id.example", "1")
 }
+
+func TestAWebhooksPasswordIsPrintedOnlyOnRequest(t *testing.T) {
+	r := newFixture(t)
+	const address, masked = "http://ana:hush@127.0.0.1:9/in", "http://ana:********@127.0.0.1:9/in"
+	var added struct{ Webhook api.Webhook }
+	decode(t, r.ok("admin", "webhook", "add", address, "--enabled=false", "--json"), &added)
+	equal(t, added.Webhook.Url, masked)
+	id := added.Webhook.Id
+	for _, args := range [][]string{{"list"}, {"list", "--json"}, {"rotate-secret", id, "--json"}, {"update", id, "--to", masked + "2", "--json"}} {
+		contains(t, r.ok("admin", append([]string{"webhook"}, args...)...), masked)
+	}
+	contains(t, r.ok("admin", "webhook", "list", "--reveal"), address+"2", "untried")
+	r.start("admin", "webhook", "add", masked).exits(1).says("write the secret itself")
+}
+
+func TestTakingAwayYourOwnAccessWarns(t *testing.T) {
+	r := newFixture(t)
+	r.ok("admin", "actor", "save", "ana", "--admin")
+	r.ok("admin", "actor", "save", "bob", "--admin")
+	r.ok("admin", "actor", "bind", "ana", "https://id.example", "1")
+	r.start("ana", "actor", "unbind", "ana").exits(0).says("your own single sign-on identity")
+	r.start("ana", "actor", "save", "ANA", "--admin=false").exits(0).says("giving up your own admin right")
+	r.start("bob", "actor", "save", "bob", "--active=false").exits(0).says("deactivating yourself")
+
+	var tokens []api.Token
+	decode(t, r.ok("ana", "token", "list", "--json"), &tokens)
+	var second struct {
+		Secret string
+		Token  api.Token
+	}
+	decode(t, r.ok("ana", "token", "create", "--json"), &second)
+	r.ok("ana", "token", "create", "--scope", "decide")
+	r.start("ana", "token", "revoke", tokens[0].Id).exits(0).says("the token that you are using. ")
+	r.start("ana", "token", "revoke", second.Token.Id, "--token", second.Secret).exits(0).says("and your last one")
+}
+
+func TestAddingAnActorWhoExistsIsNeverSilent(t *testing.T) {
+	r := newFixture(t)
+	r.start("admin", "actor", "save", "ana", "--name", "Other", "--new").exits(1).says("CONFLICT")
+	r.start("admin", "actor", "add", "ana", "--name", "Other").exits(0).says("ana (ana) already exists")
+	r.ok("admin", "actor", "add", "zed", "--new")
+}
+
+func TestADelegationIsGivenDeclinedAndManagedByAnAdmin(t *testing.T) {
+	r := newFixture(t)
+	var given api.Delegation
+	decode(t, r.ok("ana", "delegation", "add", "ci", "--until", "2999-01-01", "--workflow", "release", "--json"), &given)
+	equal(t, given.Until.UTC().Format("2006-01-02T15"), "2999-01-02T00")
+	contains(t, r.ok("ci", "delegation", "list"), given.Id, "ana", "release")
+	r.start("bob", "delegation", "list", "ana").exits(1).says("only admins")
+	r.start("bob", "delegation", "remove", given.Id).exits(1).says("FORBIDDEN")
+	r.start("bob", "delegation", "add", "bob", "--holder", "ana", "--until", "2999-01-01").exits(1).says("FORBIDDEN")
+	r.start("ci", "delegation", "decline", "ana").exits(1).says("no delegation was removed")
+	r.ok("ci", "delegation", "decline", given.Id)
+
+	decode(t, r.ok("admin", "delegation", "add", "bob", "--holder", "ana", "--until", "2999-01-01", "--json"), &given)
+	contains(t, r.ok("admin", "delegation", "list", "ana"), given.Id)
+	r.ok("admin", "delegation", "remove", given.Id)
+	equal(t, r.ok("ana", "delegation", "list", "--json"), "[]")
+}

@@ -66,7 +66,7 @@ A script that read the task earlier should pass the entry that it read as --entr
 			}
 			fmt.Fprintln(s.errOut, describeTask(task, data)+given.preview())
 			if !yes && isTerminal(s.in) {
-				err = s.confirm(ctx, strings.Replace(short, " a task", " this task", 1)+"?")
+				err = s.confirm(ctx, strings.Replace(short, " a task", " this task", 1)+"?", "nothing was decided")
 			}
 		}
 		if err != nil {
@@ -100,7 +100,8 @@ func describeResult(task *api.Task) string {
 	return describeProgress(task)
 }
 
-func (c console) confirm(ctx context.Context, question string) error {
+// confirm asks a question. Unless the answer is yes, it returns an error with the text of declined.
+func (c console) confirm(ctx context.Context, question, declined string) error {
 	fmt.Fprintf(c.errOut, "%s [y/N] ", escapeControl(question))
 	answer, err := interruptible(ctx, c.readLine)
 	if err != nil {
@@ -108,7 +109,7 @@ func (c console) confirm(ctx context.Context, question string) error {
 		return err
 	}
 	if !strings.EqualFold(answer, "y") && !strings.EqualFold(answer, "yes") {
-		return errors.New("nothing was decided")
+		return errors.New(declined)
 	}
 	return nil
 }

@@ -87,7 +87,11 @@ func describeRights(token api.Token) string {
 
 func revokeTokenCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "revoke TOKEN_ID", Short: "Revoke a token, by the id that quorate token list shows", Args: exactArgs("TOKEN_ID")}
+	yes := addYesFlag(cmd)
 	return withSession(cmd, func(ctx context.Context, s *session, args []string) error {
+		if err := s.warnOfLockout(ctx, s.lockoutByRevoking(ctx, args[0]), *yes); err != nil {
+			return err
+		}
 		reply, err := api.RevokeToken(ctx, s.api, args[0])
 		if err != nil {
 			return err

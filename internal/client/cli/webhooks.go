@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quorate/quorate/internal/client/api"
+	"github.com/quorate/quorate/internal/core/webhook"
 )
 
 func webhookCommand() *cobra.Command {
@@ -44,6 +45,7 @@ func addWebhookCommand() *cobra.Command {
 			return err
 		}
 		saved := reply.SaveWebhook
+		maskURL(&saved.Webhook)
 		s.notef("Added webhook %s. Its signing secret is shown only once.", saved.Webhook.Id)
 		return s.result(saved, "%s", api.Value(saved.Secret))
 	})
@@ -70,6 +72,7 @@ func updateWebhookCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		maskURL(&reply.ChangeWebhook.Webhook)
 		return s.result(reply.ChangeWebhook, "Saved webhook %s.", reply.ChangeWebhook.Webhook.Id)
 	})
 }
@@ -82,6 +85,7 @@ func rotateSecretCommand() *cobra.Command {
 			return err
 		}
 		rotated := reply.RotateWebhookSecret
+		maskURL(&rotated.Webhook)
 		s.notef("Webhook %s has a new signing secret, which is shown only once. The one before it still works for a day.", rotated.Webhook.Id)
 		return s.result(rotated, "%s", api.Value(rotated.Secret))
 	})
@@ -91,17 +95,41 @@ func noSuchWebhook(id string) error {
 	return fmt.Errorf("there is no webhook %q; quorate webhook list shows the ones that exist", id)
 }
 
+// maskURL hides the secrets in a webhook's URL before it is printed.
+func maskURL(hook *api.Webhook) {
+	hook.Url = (&webhook.Webhook{URL: hook.Url, Format: webhook.Format(hook.Format)}).MaskedURL()
+}
+
 func listWebhooksCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "list", Short: "List webhooks", Args: exactArgs()}
+	cmd := &cobra.Command{Use: "list", Short: "List webhooks, and say which are failing", Args: exactArgs()}
+	reveal := cmd.Flags().Bool("reveal", false, "print the passwords and keys in URLs")
 	return withSession(cmd, func(ctx context.Context, s *session, _ []string) error {
 		reply, err := api.ListWebhooks(ctx, s.api)
 		if err != nil {
 			return err
 		}
-		return printList(s.console, reply.Webhooks, "WEBHOOK ENABLED FORMAT WORKFLOW TYPES URL", func(hook api.Webhook) []any {
-			return []any{hook.Id, hook.Enabled, enumText(hook.Format), api.Value(hook.Workflow), cmp.Or(strings.ToLower(join(hook.Types)), "all"), hook.Url}
+		for i := range reply.Webhooks {
+			if !*reveal {
+				maskURL(&reply.Webhooks[i].Webhook)
+			}
+		}
+		return printList(s.console, reply.Webhooks, "WEBHOOK ENABLED FORMAT WORKFLOW TYPES URL HEALTH", func(hook api.ListedWebhook) []any {
+			types := cmp.Or(strings.ToLower(join(hook.Types)), "all")
+			return []any{hook.Id, hook.Enabled, enumText(hook.Format), api.Value(hook.Workflow), types, hook.Url, describeHealth(hook)}
 		})
 	})
+}
+
+func describeHealth(hook api.ListedWebhook) string {
+	health := hook.Health
+	text := enumText(health.State)
+	if health.PausedUntil != nil {
+		text += ", paused until " + localTime(*health.PausedUntil)
+	}
+	if health.LastError != nil {
+		text += fmt.Sprintf(", %d not delivered: %s", health.Undelivered, *health.LastError)
+	}
+	return text
 }
 
 func deleteWebhookCommand() *cobra.Command {

@@ -20,9 +20,17 @@ type SaveActor struct {
 	Active     *bool
 
 	ExpectedAttributes json.RawMessage // What the sender saw. It is checked if it is given.
+
+	CreateOnly *bool    // If it is true, an actor who exists is refused.
+	Binding    *Binding // Nil keeps the actor's identity.
 }
 
 func (c SaveActor) administer(e *adminEdit) error {
+	if c.Binding != nil {
+		if err := e.viewer.RequireAdmin("bind actors"); err != nil {
+			return err
+		}
+	}
 	if e.viewer.hasDirectoryRights() {
 		return c.administerWithDirectoryToken(e)
 	}
@@ -45,6 +53,11 @@ func (c SaveActor) administer(e *adminEdit) error {
 	if refusal == nil && c.Email != nil {
 		actor.EmailUnconfirmed = false
 	}
+	if c.Binding != nil {
+		if err := e.dir.bind(actor, c.Binding.Identity); err != nil {
+			return err
+		}
+	}
 	e.putActor(old, actor)
 	return nil
 }
@@ -53,6 +66,9 @@ func (c SaveActor) applyTo(old *Actor) (_ *Actor, err error) {
 	id := Normalize(c.ID)
 	if !ValidActorID(id) {
 		return nil, Refuse(InvalidInput, "%.220q is not a valid actor id; an id starts with a letter or digit, has up to %d %s", id, MaxNameLength, ActorIDRule)
+	}
+	if old != nil && valueOr(c.CreateOnly, false) {
+		return nil, Refuse(Conflict, "there is already an actor with the id %q; choose another id, or edit that actor", id)
 	}
 	if err := firstError(checkLabel("name", c.Name), checkShort("email", c.Email, maxLabel)); err != nil {
 		return nil, err

@@ -227,6 +227,14 @@ func TestDelegation(t *testing.T) {
 			s.do("bot", completion)
 			s.is([]any{s.gate().Rules[0].Have, s.waitingOn()}, "[0 [ana bob cy]]")
 		},
+		"is ended by the holder, declined by the delegate or removed by an admin": func(s *fixture) {
+			for _, who := range []string{"ana", "dee", AdminID} {
+				remove := RemoveDelegation{DelegationID: s.delegate("ana", "dee").ID}
+				s.refuses(Forbidden, scoped(who, ScopeDecide), remove)
+				s.is(s.administer(who, remove).Events[0].Actor, who)
+				s.is(len(s.viewer("dee").Delegations()), "0")
+			}
+		},
 		"is given by the holder or an admin, to another, for some time": func(s *fixture) {
 			until := s.Now.Add(time.Hour)
 			s.refuses(Forbidden, "dee", AddDelegation{Holder: new("ana"), Delegate: "dee", Until: until})

@@ -14,7 +14,7 @@ type AddDelegation struct {
 	Until    time.Time
 }
 
-// RemoveDelegation ends a delegation. Decisions that were made under it stay valid.
+// RemoveDelegation ends a delegation, for its holder, its delegate or an admin. Decisions that were made under it stay valid.
 type RemoveDelegation struct {
 	DelegationID string
 }

@@ -95,3 +95,34 @@ func TestSavingWithExpectedAttributes(t *testing.T) {
 		},
 	}.run(t, twoOfOps)
 }
+
+func TestCreatingAndBindingAnActorIsOneStep(t *testing.T) {
+	create := func(id, subject string) SaveActor {
+		return SaveActor{ID: id, CreateOnly: new(true), Binding: &Binding{Identity: &Identity{Issuer: "https://id.example", Subject: subject}}}
+	}
+	rules{
+		"that has one event": func(s *fixture) {
+			change := s.admin(create("zed", "1"))
+			s.is([]any{len(change.Events), change.Actor.Identity.Subject, change.Actor.BoundByAdmin}, "[1 1 true]")
+		},
+		"that leaves no actor behind if the identity is taken": func(s *fixture) {
+			s.admin(create("zed", "1"))
+			s.refuses(Conflict, AdminID, create("yan", "1"), "bound to")
+			s.admin(create("yan", "2"))
+		},
+		"that never changes an actor who exists": func(s *fixture) {
+			s.refuses(Conflict, AdminID, create(" ANA", "1"), "already")
+			s.refuses(Conflict, scoped(AdminID, ScopeDirectory), SaveActor{ID: "ana", CreateOnly: new(true)}, "already")
+		},
+		"that only an admin's full token may take": func(s *fixture) {
+			s.refuses(Forbidden, backend(""), create("zed", "1"))
+			s.refuses(Forbidden, scoped(AdminID, ScopeDirectory), create("zed", "1"))
+		},
+		"and so is unbinding": func(s *fixture) {
+			s.admin(create("zed", "1"))
+			s.is(s.admin(SaveActor{ID: "zed", Name: new("Z")}).Actor.Identity.Subject, "1")
+			actor := s.admin(SaveActor{ID: "zed", Binding: &Binding{}}).Actor
+			s.is([]any{actor.Identity == nil, actor.WasUnbound}, "[true true]")
+		},
+	}.run(t, twoOfOps)
+}

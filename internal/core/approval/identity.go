@@ -102,24 +102,37 @@ func (c BindActor) administer(e *adminEdit) error {
 	if err != nil {
 		return err
 	}
-	if c.Identity != nil {
-		c.Identity = new(NewIdentity(c.Identity.Issuer, c.Identity.Claim, c.Identity.Subject))
-		if err := c.Identity.check(); err != nil {
+	actor := *e.dir.Actor(id)
+	if err := e.dir.bind(&actor, c.Identity); err != nil {
+		return err
+	}
+	e.putActor(e.dir.Actor(id), &actor)
+	return nil
+}
+
+// Binding is the part of SaveActor that does what BindActor does.
+type Binding struct {
+	Identity *Identity // Nil to unbind.
+}
+
+// bind sets the identity of an actor who is not stored yet. A nil identity unbinds the actor.
+func (d *Directory) bind(actor *Actor, identity *Identity) error {
+	if identity != nil {
+		identity = new(NewIdentity(identity.Issuer, identity.Claim, identity.Subject))
+		if err := identity.check(); err != nil {
 			return err
 		}
-		if id == AdminID {
+		if actor.ID == AdminID {
 			return Refuse(InvalidInput, "the built-in actor %q cannot be bound; bind a person, and make them an admin", AdminID)
 		}
-		if other := e.dir.otherActorOf(*c.Identity, id); other != nil {
+		if other := d.otherActorOf(*identity, actor.ID); other != nil {
 			return Refuse(Conflict, "that identity is bound to %q; unbind that actor first", other.ID)
 		}
 	}
-	actor := *e.dir.Actor(id)
-	if !sameIdentity(actor.Identity, c.Identity) {
+	if !sameIdentity(actor.Identity, identity) {
 		actor.FormerIdentity = nil
 	}
-	actor.WasUnbound = actor.WasUnbound || actor.Identity != nil && c.Identity == nil
-	actor.Identity, actor.BoundByAdmin = c.Identity, c.Identity != nil
-	e.putActor(e.dir.Actor(id), &actor)
+	actor.WasUnbound = actor.WasUnbound || actor.Identity != nil && identity == nil
+	actor.Identity, actor.BoundByAdmin = identity, identity != nil
 	return nil
 }

@@ -103,6 +103,14 @@ func (v *Viewer) LatestTokenExpiry() *time.Time {
 	return v.token.ExpiresAt
 }
 
+// TokenID returns the id of the viewer's token. It is empty if the token is not stored, or is another actor's.
+func (v *Viewer) TokenID() string {
+	if v.Via != "" {
+		return ""
+	}
+	return v.token.ID
+}
+
 func (c RevokeToken) administer(e *adminEdit) error {
 	if err := e.viewer.mayManageTokens(); err != nil {
 		return err

@@ -51,7 +51,18 @@ func (c Save) apply(env approval.Env, existing []*Webhook) (*Webhook, []approval
 	if err := checkURL(c.URL); err != nil {
 		return nil, nil, err
 	}
-	w := &Webhook{URL: strings.TrimSpace(c.URL), Format: c.Format, Types: []approval.EventType{}, Enabled: c.Enabled}
+	old := Find(existing, valueOr(c.ID, ""))
+	if c.ID != nil && old == nil {
+		return nil, nil, approval.Refuse(approval.NotFound, "there is no webhook %.200q; leave out the id to make a new one", *c.ID)
+	}
+	address, err := withStoredSecrets(strings.TrimSpace(c.URL), old)
+	if err != nil {
+		return nil, nil, err
+	}
+	if err := checkURL(address); err != nil { // The secrets may have made it too long.
+		return nil, nil, err
+	}
+	w := &Webhook{URL: address, Format: c.Format, Types: []approval.EventType{}, Enabled: c.Enabled}
 	for _, t := range c.Types {
 		if !slices.Contains(w.Types, t) {
 			w.Types = append(w.Types, t)
@@ -65,18 +76,14 @@ func (c Save) apply(env approval.Env, existing []*Webhook) (*Webhook, []approval
 		w.Workflow = &workflow.Name
 	}
 
-	if c.ID == nil {
+	if old == nil {
 		if len(existing) >= maxWebhooks {
 			return nil, nil, approval.Refuse(approval.LimitExceeded, "there are %d webhooks, which is the limit; delete one first", maxWebhooks)
 		}
 		w.ID = env.NewID()
 		return w, []approval.Event{w.event("created")}, nil
 	}
-	w.ID = *c.ID
-	old := Find(existing, w.ID)
-	if old == nil {
-		return nil, nil, approval.Refuse(approval.NotFound, "there is no webhook %.200q; leave out the id to make a new one", w.ID)
-	}
+	w.ID = old.ID
 	if w.sameSettings(old) {
 		return w, nil, nil
 	}

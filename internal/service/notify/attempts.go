@@ -200,7 +200,7 @@ func (a *attempts) compose(next outgoing) (_ sendFunc, err error) {
 
 func (a *attempts) post(id string, body []byte) sendFunc {
 	return func(ctx context.Context) outcome {
-		return a.webhooks.post(ctx, a.round.Webhook.URL, id, body, a.round.Secret, a.round.OldSecret)
+		return a.webhooks.post(ctx, a.round.Webhook, id, body, a.round.Secret, a.round.OldSecret)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/core/webhook"
 )
 
 const (
@@ -71,22 +72,25 @@ func newPoster(config Config) *poster {
 
 // post makes one attempt. Its error holds neither the URL, which may be a secret,
 // nor the reply's body, which may repeat the task's content.
-func (s *poster) post(ctx context.Context, address, id string, body []byte, secrets ...string) outcome {
-	request, err := signedRequest(ctx, address, id, body, secrets)
+func (s *poster) post(ctx context.Context, to *webhook.Webhook, id string, body []byte, secrets ...string) outcome {
+	request, err := signedRequest(ctx, to.URL, id, body, secrets)
 	if err != nil {
 		return outcome{err: cause(err), final: true}
 	}
 	reply, err := s.client.Do(request)
 	if err != nil {
-		return outcome{err: cause(err)}
+		// The error about a reply that is not HTTP quotes that reply.
+		return outcome{err: errors.New(to.HideSecrets(cause(err).Error()))}
 	}
 	defer reply.Body.Close()
-	text, _ := io.ReadAll(io.LimitReader(reply.Body, 4*maxReplyText+1)) // The status decides, even if the body breaks off.
-	_, _ = io.CopyN(io.Discard, reply.Body, maxReply)                   // Only so that the connection can be used again.
+	text, _ := io.ReadAll(io.LimitReader(reply.Body, maxReply)) // The status decides, even if the body breaks off.
 
-	o := outcome{status: reply.StatusCode, reply: replyText(text)}
+	o := outcome{status: reply.StatusCode}
+	if o.status/100 == 2 {
+		return o
+	}
+	o.reply = replyText([]byte(to.HideSecrets(string(text))))
 	switch {
-	case o.status/100 == 2:
 	case o.status == http.StatusGone:
 		o.err, o.final, o.gone = errors.New("the receiver answered 410 Gone, so the webhook was disabled"), true, true
 	case o.status/100 == 3:

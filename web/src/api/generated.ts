@@ -424,6 +424,15 @@ export type SaveActorInput = {
   admin?: boolean | null | undefined;
   auditor?: boolean | null | undefined;
   active?: boolean | null | undefined;
+  /** If true, `CONFLICT` when the actor exists. */
+  createOnly?: boolean | null | undefined;
+  /** Binds or unbinds the actor in the same step, as `bindActor` does. If either part is refused, nothing changes. */
+  binding?: BindingInput | null | undefined;
+};
+
+export type BindingInput = {
+  /** Null unbinds the actor. */
+  identity?: IdentityInput | null | undefined;
 };
 
 export type BindActorInput = {

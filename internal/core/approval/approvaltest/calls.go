@@ -184,13 +184,14 @@ func (d dice) changeDirectory(state State) Call {
 		}
 		return d.setGroup(name)
 	case n < 5:
-		return asAdmin(approval.SaveActor{ID: pick(d, holder, holder, newcomer), Active: new(!d.oneIn(2))})
+		return asAdmin(approval.SaveActor{ID: pick(d, holder, holder, newcomer), Active: new(!d.oneIn(2)), CreateOnly: rarely(d, 8, true)})
 	case n < 6 && len(given) > 0:
-		return Call{Actor: holder, Admin: approval.RemoveDelegation{DelegationID: pick(d, given...).ID}}
+		g := pick(d, given...)
+		return Call{Actor: pick(d, g.Holder, g.Delegate, approval.AdminID, manager), Admin: approval.RemoveDelegation{DelegationID: g.ID}}
 	case n < 12:
 		from := state.Now.Add(pick(d, 0, 0, 0, time.Hour))
-		return Call{Actor: holder, Admin: approval.AddDelegation{
-			Delegate: pick(d, append([]string{outsider}, people...)...), Workflow: rarely(d, 4, workflows...),
+		return Call{Actor: pick(d, holder, holder, approval.AdminID), Admin: approval.AddDelegation{
+			Holder: &holder, Delegate: pick(d, append([]string{outsider}, people...)...), Workflow: rarely(d, 4, workflows...),
 			From: &from, Until: from.Add(pick(d, time.Hour, 100*time.Hour)),
 		}}
 	case n < 13:
