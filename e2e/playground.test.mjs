@@ -57,6 +57,35 @@ test("a newcomer approves a release as three people and watches its job become r
   await run(page, "Submit", "review");
 });
 
+test("the tour goes on after a reload, runs by the keyboard from anywhere, and stops what it started", async (t) => {
+  const page = await open(t, { demo: true });
+  const sockets = [];
+  page.on("websocket", (socket) => sockets.push(socket));
+  const result = (text) => page.locator(".result-window").filter({ hasText: text }).waitFor();
+
+  await page.locator(".graphiql-query-editor").getByText("Welcome").waitFor();
+  await page.keyboard.press("Control+Enter");
+  await result("Release checkout");
+  await page.getByLabel("Signed in as").selectOption("bob");
+
+  await page.reload();
+  await page.getByRole("status").filter({ hasText: "Release checkout" }).waitFor();
+  assert.equal(await page.getByLabel("Signed in as").inputValue(), "bob");
+  await page.getByRole("tab", { name: "Approve" }).click();
+  await page.locator(".graphiql-query-editor").getByText("recordDecision").waitFor();
+  await page.keyboard.press("Control+Enter");
+  await result("waitingOn");
+
+  await run(page, "Quorum", /Quorum.*listening/, "#live");
+  for (const stop of [() => page.getByRole("button", { name: /^Stop query/ }).click(), () => page.keyboard.press("Control+Enter")]) {
+    await run(page, "Jobs", /Jobs.*listening/, "#live");
+    const closed = sockets.at(-1).waitForEvent("close");
+    await stop();
+    await closed;
+    assert.deepEqual(await page.locator("#live h2 span").allTextContents(), ["Quorum as bob: listening"]);
+  }
+});
+
 test("long numbers keep their digits in variables, replies and subscriptions", async (t) => {
   const page = await open(t, { demo: true });
   const numbers = /12345678901234567890123.*1200\.50/s;

@@ -1,10 +1,21 @@
 /* global graphqlWs */
 // GraphiQL ends a subscription when its tab is left. Here each one runs in a
-// panel under the editor until it is stopped there, so that events can be
-// watched while other tabs cause them.
+// panel under the editor until it is stopped, so that events can be watched
+// while other tabs cause them.
 
 const keptEvents = 100;
 const stopByTitle = new Map();
+let stopPress;
+
+/**
+ * GraphiQL unsubscribes in the same way when Stop is pressed and when a tab is left. Call this with
+ * the click or key that presses Stop, before GraphiQL handles it, so that it ends the subscription.
+ */
+export function expectStop(event) {
+  stopPress = event;
+}
+
+const isStopBeingPressed = () => stopPress !== undefined && stopPress.eventPhase !== Event.NONE;
 
 /** Starts a subscription, and returns an observable of its results for GraphiQL. */
 export function subscribe(params, headers, title) {
@@ -57,7 +68,12 @@ export function subscribe(params, headers, title) {
   return {
     subscribe(observer) {
       tab = observer;
-      return { unsubscribe: () => (tab = undefined) };
+      return {
+        unsubscribe() {
+          tab = undefined;
+          if (isStopBeingPressed()) stop();
+        },
+      };
     },
   };
 }

@@ -1,6 +1,6 @@
 /* global GraphiQL, React, ReactDOM */
 import "./digits.js";
-import { subscribe } from "./live.js";
+import { expectStop, subscribe } from "./live.js";
 
 const personField = document.querySelector("#person");
 const tokenField = document.querySelector("#token");
@@ -15,11 +15,18 @@ const people = config.demo ?? [];
 personField.append(...people.map((person) => new Option(`${person.name} (${person.id})`, person.id)));
 document.querySelector(people.length > 0 ? "#as-person" : "#as-token").hidden = false;
 
+// The person and the ids last as long as GraphiQL's tabs do, so that the tour goes on after a reload.
+const personKey = "playground:person";
+const taskKey = "playground:task";
+personField.selectedIndex = Math.max(people.findIndex(({ id }) => id === sessionStorage.getItem(personKey)), 0);
+personField.addEventListener("change", () => sessionStorage.setItem(personKey, personField.value));
+
 // A pasted token stays in its field. It is never written to the browser's storage.
 const caller = () => people[personField.selectedIndex] ?? { token: tokenField.value.trim() };
 
 /** Values for `$taskId` and `$entryId`, from the last reply that showed a task with its entry. */
 let remembered = {};
+remember(JSON.parse(sessionStorage.getItem(taskKey)));
 
 function findTask(value) {
   if (value === null || typeof value !== "object") return undefined;
@@ -30,6 +37,7 @@ function findTask(value) {
 function remember(task) {
   if (!task) return;
   remembered = { taskId: task.id, entryId: task.entry.id };
+  sessionStorage.setItem(taskKey, JSON.stringify({ id: task.id, title: task.title, entry: { id: task.entry.id, step: task.entry.step } }));
   const step = task.entry.step ? ` at ${task.entry.step}` : "";
   document.querySelector("#task").textContent = `$taskId and $entryId: “${task.title ?? task.id}”${step}`;
 }
@@ -73,6 +81,19 @@ function fetcher({ query, operationName: named, variables }, options) {
   if (operation?.operation !== "subscription") return post(params, headers);
   return subscribe(params, headers, `${operationName ?? "Subscription"}${id ? ` as ${id}` : ""}`);
 }
+
+/** GraphiQL hears Ctrl-Enter only in its editors, so this hands the key to the query's editor from anywhere. */
+function runOnCtrlEnter(event) {
+  const editor = document.querySelector(".graphiql-query-editor .CodeMirror")?.CodeMirror;
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || !editor) return;
+  event.preventDefault();
+  event.stopPropagation();
+  expectStop(event);
+  editor.triggerOnKeyDown(new KeyboardEvent("keydown", { keyCode: event.keyCode, ctrlKey: true }));
+}
+
+addEventListener("keydown", runOnCtrlEnter, true);
+addEventListener("click", (event) => event.target.closest(".graphiql-execute-button") && expectStop(event), true);
 
 ReactDOM.createRoot(document.querySelector("#graphiql")).render(
   React.createElement(GraphiQL, {
