@@ -19,14 +19,16 @@ test("the editor shows a problem at its line, and the applied workflow takes inv
   await paste(admin, source("aprover"));
   await see(admin, /Line 5: .*aprover/);
   expect(await admin.locator(".cm-lintRange-error").textContent()).toBe("aprover");
-  expect(await button(admin, "Apply").isDisabled()).toBe(true);
+  expect(await button(admin, "Review").isDisabled()).toBe(true);
   await inspect(admin, "editor-problem");
   await paste(admin, source("approver"));
-  await click(admin, "Apply");
+  await click(admin, "Review");
+  await click(admin, "Create workflow");
 
   await follow(admin, "Edit");
   await paste(admin, `title: Access\n${source("approver")}`);
-  await click(admin, "Apply");
+  await click(admin, "Review");
+  await click(admin, "Apply as version 2");
   await admin.getByRole("heading", { name: "Access", exact: true }).waitFor();
   await admin.getByLabel("Version").selectOption("1");
   await admin.getByRole("heading", { name: "access", exact: true }).waitFor();

@@ -85,8 +85,10 @@ test("one admin's Apply does not undo another's", async () => {
   await app.server.applyWorkflow(file("access", 1));
   const admin = await app.open("admin", "/editor/access");
   await paste(admin, file("access", 1, "Mine"));
+  await click(admin, "Review");
+  await see(admin, "Changes from version 1");
   await app.server.applyWorkflow(file("access", 3));
-  await click(admin, "Apply");
+  await click(admin, "Apply as version 2");
   await see(admin, "Someone applied version 2 after you began.");
   await see(admin.locator("ins"), "approvals: 3");
   expect(await stored("access")).toEqual({ version: 2, source: file("access", 3) });
@@ -95,10 +97,11 @@ test("one admin's Apply does not undo another's", async () => {
   await admin.reload();
   await see(admin, "Someone applied version 2 after you began.");
   expect(await editorText(admin)).toContain("Mine");
-  expect(await button(admin, "Apply").isDisabled()).toBe(true);
+  expect(await button(admin, "Review").isDisabled()).toBe(true);
   await paste(admin, file("access", 3, "Mine"));
   await click(admin, "Keep mine");
-  await click(admin, "Apply");
+  await click(admin, "Review");
+  await click(admin, "Apply as version 3");
   await admin.getByRole("heading", { name: "Mine" }).waitFor();
   expect((await stored("access")).version).toBe(3);
 });
@@ -107,9 +110,12 @@ test("Apply does not put back a step seat that was removed meanwhile", async () 
   await app.server.applyWorkflow(file("seated", 1));
   const admin = await app.open("admin", "/editor/seated");
   await paste(admin, file("seated", 2));
+  await click(admin, "Review");
+  await see(admin, "Changes from version 1");
   const { workflow } = await ask(`{ workflow(name: "seated") { steps { seats { id } } } }`);
   await ask(`mutation { removeStepSeat(input: {seatId: "${workflow.steps[0].seats[0].id}"}) { removed } }`);
-  await click(admin, "Apply");
+  await click(admin, "Apply as version 2");
+  await see(admin, "Someone changed the step seats after you began.");
   await see(admin, "ana was removed as approver at review");
   expect((await stored("seated")).version).toBe(1);
   await inspect(admin, "stale-step-seats");
@@ -121,7 +127,7 @@ test.each(["a new workflow", "a renamed workflow"])("%s does not replace a live 
   if (kind === "a new workflow") await follow(admin, "Workflows");
   await follow(admin, kind === "a new workflow" ? "New workflow" : "Edit");
   await paste(admin, file("expense", 1, "Mine"));
-  await click(admin, "Apply");
+  await click(admin, "Review");
   await see(admin, `There is already a workflow "expense"`);
   expect(await editorText(admin)).toContain("Mine");
   expect(await stored("expense")).toEqual(before);
@@ -131,8 +137,10 @@ test("Apply succeeds when an earlier attempt was stored but not answered", async
   const admin = await app.open("admin", "/workflows");
   await follow(admin, "New workflow");
   await paste(admin, file("twice", 1, "Sent twice"));
+  await click(admin, "Review");
+  await see(admin, "A new workflow, twice");
   await app.server.applyWorkflow(file("twice", 1, "Sent twice"));
-  await click(admin, "Apply");
+  await click(admin, "Create workflow");
   await admin.getByRole("heading", { name: "Sent twice" }).waitFor();
 });
 

@@ -90,7 +90,7 @@ export function useConsole(serverOptions = () => ({})) {
       executablePath: findChromium(),
       args: ["--disable-gpu", "--disable-quic", `--disable-features=${unwanted.join()}`],
     });
-    if (options.demo) return;
+    if (options.demo || options.empty) return;
     for (const [id, fields] of Object.entries(people)) app.tokens[id] = await app.server.addActor(id, fields);
     for (const [name, members] of Object.entries(groups)) await app.server.setGroup(name, members);
     for (const name of ["release", "expense", "agent-action"]) await app.server.applyExample(name);

@@ -1022,6 +1022,21 @@ export type InboxCountQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type InboxCountQuery = { inbox: { totalCount: number } };
 
+export type AnyApprovalQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AnyApprovalQuery = { tasks: { nodes: Array<{ id: string }> } };
+
+export type StartPeopleQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StartPeopleQuery = { actors: { nodes: Array<{ kind: ActorKind, active: boolean, groups: Array<string>, id: string, name: string, identity: { subject: string } | null, tokens: Array<{ scopes: Array<Scope> | null, expiresAt: string | null }> }> } };
+
+export type StartWorkQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type StartWorkQuery = { workflows: { nodes: Array<{ name: string, title: string, viewerCanCreate: boolean, ways: Array<{ steps: Array<string>, people: number }>, steps: Array<{ name: string, seats: Array<{ holder: string, required: boolean }> }> }> }, tasks: { nodes: Array<{ id: string, title: string, viewerCan: { submit: boolean }, waitingOn: Array<{ id: string, name: string }>, quorum: { status: QuorumStatus, blockers: Array<{ message: string }> } }> } };
+
 export type TaskQueryVariables = Exact<{
   id: string;
 }>;
@@ -1119,6 +1134,13 @@ export type CheckWorkflowQueryVariables = Exact<{
 
 
 export type CheckWorkflowQuery = { checkWorkflow: { ok: boolean, name: string | null, problems: Array<{ severity: Severity, line: number, column: number, message: string }> } };
+
+export type CompareWorkflowQueryVariables = Exact<{
+  source: string;
+}>;
+
+
+export type CompareWorkflowQuery = { compareWorkflow: { name: string, newest: { version: number, source: string, seatChanges: Array<string> } | null, changes: Array<{ what: string, risk: string | null }> } };
 
 export type ProblemFragment = { severity: Severity, line: number, column: number, message: string };
 
@@ -3009,6 +3031,80 @@ export const InboxCountDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<InboxCountQuery, InboxCountQueryVariables>;
+export const AnyApprovalDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query AnyApproval {
+  tasks(filter: {outcome: [APPROVED, DONE]}, first: 1) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<AnyApprovalQuery, AnyApprovalQueryVariables>;
+export const StartPeopleDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query StartPeople {
+  actors(first: 200) {
+    nodes {
+      ...Person
+      kind
+      active
+      groups
+      identity {
+        subject
+      }
+      tokens {
+        scopes
+        expiresAt
+      }
+    }
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}`) as unknown as TypedDocumentString<StartPeopleQuery, StartPeopleQueryVariables>;
+export const StartWorkDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query StartWork {
+  workflows(first: 20) {
+    nodes {
+      name
+      title
+      viewerCanCreate
+      ways {
+        steps
+        people
+      }
+      steps {
+        name
+        seats {
+          holder
+          required
+        }
+      }
+    }
+  }
+  tasks(filter: {open: true}, first: 20) {
+    nodes {
+      id
+      title
+      viewerCan {
+        submit
+      }
+      waitingOn(first: 5) {
+        ...Person
+      }
+      quorum {
+        status
+        blockers {
+          message
+        }
+      }
+    }
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}`) as unknown as TypedDocumentString<StartWorkQuery, StartWorkQueryVariables>;
 export const TaskDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Task($id: ID!) {
   task(id: $id) {
@@ -3441,6 +3537,22 @@ export const CheckWorkflowDocument = /*#__PURE__*/ new TypedDocumentString(`
   column
   message
 }`) as unknown as TypedDocumentString<CheckWorkflowQuery, CheckWorkflowQueryVariables>;
+export const CompareWorkflowDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query CompareWorkflow($source: String!) {
+  compareWorkflow(source: $source) {
+    name
+    newest {
+      version
+      source
+      seatChanges
+    }
+    changes {
+      what
+      risk
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<CompareWorkflowQuery, CompareWorkflowQueryVariables>;
 export const ApplyWorkflowDocument = /*#__PURE__*/ new TypedDocumentString(`
     mutation ApplyWorkflow($input: ApplyWorkflowInput!) {
   applyWorkflow(input: $input) {

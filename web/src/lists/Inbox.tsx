@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { InboxDocument, UnsubmittedDocument } from "../api/generated";
 import { useGraph } from "../api/hooks";
 import { useViewer } from "../auth/viewer";
+import { StartGuide } from "../start/StartGuide";
 import { Page } from "../ui/Page";
 import { Empty, Loaded, MorePages } from "../ui/states";
 import { plural } from "../ui/words";
@@ -28,6 +29,7 @@ export function Inbox() {
       title="Inbox"
       actions={count > 0 && <span className="muted">{plural(count, "task")} to decide, oldest first</span>}
     >
+      <StartGuide />
       <Loaded query={inbox}>
         {({ nodes }) =>
           nodes.length > 0 ? (

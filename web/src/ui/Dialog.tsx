@@ -5,7 +5,7 @@ import { useCommand, type Send } from "../api/hooks";
 import { useMay, type Right } from "../auth/rights";
 import { ErrorNote } from "./states";
 
-function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
+export function Dialog({ title, onClose, children }: { title: string; onClose: () => void; children: ReactNode }) {
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   useEffect(() => dialog.current?.showModal(), []);

@@ -8,6 +8,7 @@ export function ArchiveButton({ name, archived }: { name: string; archived: bool
     // The key closes an open dialog if somebody else makes the change, so that it cannot turn into its opposite.
     <DialogButton
       key={verb}
+      needs="administer"
       label={verb}
       title={`${verb} ${name}`}
       confirm={`${verb} workflow`}

@@ -2,7 +2,7 @@ import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, setDiagnostics, type Diagnostic } from "@codemirror/lint";
-import { Annotation, type Text } from "@codemirror/state";
+import { EditorState, type Text } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { useEffect, useEffectEvent, useImperativeHandle, useRef, type Ref } from "react";
@@ -29,8 +29,24 @@ const colours = HighlightStyle.define([
   { tag: [tags.comment, tags.punctuation, tags.meta], color: "var(--muted)" },
 ]);
 
-/** Marks a change that came from the `source` prop and not from typing. */
-const fromSourceProp = Annotation.define<boolean>();
+/** Starts with no history, so that undo never goes back further than `doc`. */
+function newState(doc: string, onChange: (source: string) => void) {
+  return EditorState.create({
+    doc,
+    extensions: [
+      lineNumbers(),
+      lintGutter(),
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      yaml(),
+      syntaxHighlighting(colours),
+      theme,
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Workflow file" }),
+      EditorView.updateListener.of(({ docChanged, state }) => docChanged && onChange(state.doc.toString())),
+    ],
+  });
+}
 
 function rangeOf(doc: Text, { line, column }: ProblemFragment) {
   const row = doc.line(Math.min(Math.max(line, 1), doc.lines));
@@ -45,51 +61,33 @@ export interface EditorHandle {
 
 interface Props {
   source: string;
+  /** Whether `source` is what the person typed. Any other new `source` replaces the text and its history. */
+  edited: boolean;
   problems?: ProblemFragment[];
   onChange: (source: string) => void;
   ref: Ref<EditorHandle>;
 }
 
 /** A YAML editor that marks problems at their lines. */
-export function CodeEditor({ source, problems, onChange, ref }: Props) {
+export function CodeEditor({ source, edited, problems, onChange, ref }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const view = useRef<EditorView>(null);
   const changed = useEffectEvent(onChange);
+  const currentState = useEffectEvent(() => newState(source, (text) => changed(text)));
 
   useEffect(() => {
     // In a shadow root CodeMirror builds its style sheet in script, which needs no 'unsafe-inline'.
     const root = host.current?.shadowRoot ?? host.current?.attachShadow({ mode: "open" });
-    const created = new EditorView({
-      root,
-      parent: root,
-      extensions: [
-        lineNumbers(),
-        lintGutter(),
-        history(),
-        keymap.of([...defaultKeymap, ...historyKeymap]),
-        yaml(),
-        syntaxHighlighting(colours),
-        theme,
-        EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "Workflow file" }),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((change) => change.annotation(fromSourceProp)))
-            changed(state.doc.toString());
-        }),
-      ],
-    });
+    const created = new EditorView({ root, parent: root, state: currentState() });
     view.current = created;
     return () => created.destroy();
   }, []);
 
   useEffect(() => {
-    const doc = view.current?.state.doc;
-    if (!doc || doc.toString() === source) return;
-    view.current?.dispatch({
-      changes: { from: 0, to: doc.length, insert: source },
-      annotations: fromSourceProp.of(true),
-    });
-  }, [source]);
+    const state = view.current?.state;
+    if (edited || !state || state.doc.eq(state.toText(source))) return;
+    view.current?.setState(currentState());
+  }, [source, edited]);
 
   useEffect(() => {
     const state = view.current?.state;

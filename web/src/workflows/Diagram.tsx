@@ -1,6 +1,8 @@
 import { graphlib, layout } from "@dagrejs/dagre";
-import { useId, useMemo } from "react";
+import { Maximize2 } from "lucide-react";
+import { useId, useMemo, useState } from "react";
 import type { WorkflowDetailFragment } from "../api/generated";
+import { Dialog } from "../ui/Dialog";
 import { outcomeTone } from "../ui/Status";
 import { capitalize } from "../ui/words";
 import { inFlowOrder } from "./flow";
@@ -17,6 +19,7 @@ interface Point {
 
 const height = 28;
 const longestLabel = 22;
+const sidebarWidth = 280;
 
 function labelOf(title: string): string {
   const letters = Array.from(capitalize(title));
@@ -62,10 +65,37 @@ function arrange(steps: DiagramProps["steps"]) {
   return { boxes, links, size };
 }
 
-/** A workflow's steps from top to bottom. Dashed arrows are rework. */
-export default function Diagram({ steps, current }: DiagramProps) {
+/** A workflow's steps from top to bottom. One that has to shrink to fit can be opened at its full size. */
+export default function Diagram(props: DiagramProps) {
+  const arranged = useMemo(() => arrange(inFlowOrder(props.steps)), [props.steps]);
+  const [enlarged, setEnlarged] = useState(false);
+  const drawing = <Drawing {...props} {...arranged} />;
+  return (
+    <>
+      {drawing}
+      {arranged.size.width > sidebarWidth && (
+        <button type="button" onClick={() => setEnlarged(true)}>
+          <Maximize2 />
+          Enlarge the diagram
+        </button>
+      )}
+      {enlarged && (
+        <Dialog title="Steps" onClose={() => setEnlarged(false)}>
+          <div className="full-diagram" role="group" aria-label="The diagram at its full size" tabIndex={0}>
+            {drawing}
+          </div>
+          <div className="actions">
+            <button onClick={(event) => event.currentTarget.closest("dialog")?.close()}>Close</button>
+          </div>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+/** Dashed arrows are rework. */
+function Drawing({ steps, current, boxes, links, size }: DiagramProps & ReturnType<typeof arrange>) {
   const arrow = useId();
-  const { boxes, links, size } = useMemo(() => arrange(inFlowOrder(steps)), [steps]);
   const description = steps.map(
     ({ name, next }) =>
       `${name}${name === current ? " (current step)" : ""}${next.length ? ` leads to ${next.join(", ")}` : ""}`,

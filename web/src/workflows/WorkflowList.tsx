@@ -1,19 +1,21 @@
 import { Workflow } from "lucide-react";
 import { Link } from "wouter";
-import type { WorkflowsQuery } from "../api/generated";
-import { useViewer } from "../auth/viewer";
+import { WorkflowsDocument, type WorkflowsQuery } from "../api/generated";
+import { useMay } from "../auth/rights";
 import { useWorkflows } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { Ago } from "../ui/Time";
+import { useFreshWorkflows } from "./fresh";
 
 export function WorkflowList() {
-  const { admin } = useViewer();
+  const mayEdit = useMay("administer");
+  useFreshWorkflows(WorkflowsDocument);
   return (
     <Page
       title="Workflows"
       actions={
-        admin && (
+        mayEdit && (
           <Link href="/editor" className="button primary">
             New workflow
           </Link>

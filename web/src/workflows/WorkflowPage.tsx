@@ -1,7 +1,7 @@
 import { Link, useSearchParams } from "wouter";
 import { WorkflowDocument, type WorkflowQuery } from "../api/generated";
 import { useGraph } from "../api/hooks";
-import { useViewer } from "../auth/viewer";
+import { useMay } from "../auth/rights";
 import { WorkflowCalendars } from "../calendars/WorkflowCalendars";
 import { NotFound, Page } from "../ui/Page";
 import { Loaded } from "../ui/states";
@@ -9,6 +9,7 @@ import { DateTime } from "../ui/Time";
 import { capitalize } from "../ui/words";
 import { ArchiveButton } from "./ArchiveButton";
 import { Charts } from "./Charts";
+import { useFreshWorkflows } from "./fresh";
 import { LazyDiagram } from "./LazyDiagram";
 import { Ways } from "./Ways";
 
@@ -17,6 +18,7 @@ type Workflow = NonNullable<WorkflowQuery["workflow"]>;
 export default function WorkflowPage({ name }: { name: string }) {
   const [params] = useSearchParams();
   const version = Number.parseInt(params.get("version") ?? "") || null;
+  useFreshWorkflows(WorkflowDocument);
   return (
     <Loaded query={useGraph(WorkflowDocument, { name, version })}>
       {({ workflow, newest }) =>
@@ -31,7 +33,7 @@ export default function WorkflowPage({ name }: { name: string }) {
 }
 
 function Version({ workflow, newest }: { workflow: Workflow; newest: number }) {
-  const { admin } = useViewer();
+  const mayEdit = useMay("administer");
   const [, setParams] = useSearchParams();
   const { name, version } = workflow;
   return (
@@ -41,9 +43,12 @@ function Version({ workflow, newest }: { workflow: Workflow; newest: number }) {
       parent={{ href: "/workflows", title: "Workflows" }}
       actions={
         <>
-          {admin && <ArchiveButton name={name} archived={workflow.archived} />}
-          {admin && (
-            <Link href={`/editor/${name}`} className="button">
+          <ArchiveButton name={name} archived={workflow.archived} />
+          {mayEdit && (
+            <Link
+              href={version === newest ? `/editor/${name}` : `/editor/${name}?version=${version}`}
+              className="button"
+            >
               Edit
             </Link>
           )}
