@@ -23,7 +23,8 @@ export function useFresh(query: { toString(): string }, types?: EventType[], eve
 
   // The subscription starts at a cursor and the query is read after that cursor, so no change falls between them.
   const catchUp = useEffectEvent(async () => {
-    if (mayFollow) setAfter((await send(LogHeadDocument, {})).cursor);
+    // Without a cursor, polling goes on, and the next round asks again.
+    if (mayFollow) setAfter((await send(LogHeadDocument, {}).catch(() => undefined))?.cursor);
     await readAgain(key);
   });
   useChanges(EventsAfterDocument, follows ? { types, after } : null, () => readAgain(key));
@@ -33,8 +34,8 @@ export function useFresh(query: { toString(): string }, types?: EventType[], eve
     let stopped = false;
     let timer = window.setTimeout(() => void poll(), mayFollow ? 0 : every);
     async function poll() {
-      // A tab that becomes visible reads its queries by itself. A failure is tried again in the next round.
-      if (mayFollow || !document.hidden) await catchUp().catch(() => undefined);
+      // A tab that becomes visible reads its queries by itself.
+      if (!document.hidden) await catchUp();
       if (!stopped) timer = window.setTimeout(() => void poll(), every);
     }
     return () => {

@@ -22,8 +22,7 @@ async function changeClosures(send: Send, name: string, change: (closures: Closu
 
 function without(closures: Closure[], { from, until, reason }: Closure): Closure[] {
   const at = closures.findIndex((other) => other.from === from && other.until === until && other.reason === reason);
-  if (at < 0)
-    throw new Error("Nothing was removed, because someone has changed this closure. Close this and look again.");
+  if (at < 0) throw new Error("Nothing was removed, because someone has changed this closure. Look at it again.");
   return closures.toSpliced(at, 1);
 }
 

@@ -1,7 +1,7 @@
 import { useId, useState } from "react";
 import { describedBy } from "../ui/forms";
 import { useDebounced } from "../ui/store";
-import { asId, couldBeId, isAllowed, usePerson, type Allowed } from "./candidates";
+import { asId, couldBeId, isAllowed, isGroup, usePerson, type Allowed } from "./candidates";
 import { detailsOf, SearchBox, type BoxProps } from "./SearchBox";
 import "../styles/people.css";
 
@@ -59,7 +59,7 @@ export function PersonPicker(props: Props) {
           onChoose?.(chosen);
         }}
       />
-      <p id={whoId} className="picker-who hint">
+      <p id={whoId} className="picker-who hint" hidden={!id || isGroup(id)}>
         {person === null && "Nobody has this id."}
         {person && <bdi>{typed === undefined ? detailsOf(person) : person.name}</bdi>}
         {person && typed !== undefined && !person.active && " is inactive."}

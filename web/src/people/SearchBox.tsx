@@ -92,11 +92,10 @@ export function SearchBox({ allowed, text, search, problem, onType, onChoose, ..
       <div
         ref={popup}
         className="picker-popup"
-        tabIndex={-1}
         hidden={candidates.length === 0 && !note}
         onMouseDown={(event) => event.preventDefault()}
       >
-        <ul id={`${id}-list`} role="listbox" aria-label="Matches" hidden={candidates.length === 0}>
+        <ul id={`${id}-list`} role="listbox" tabIndex={-1} aria-label="Matches" hidden={candidates.length === 0}>
           {candidates.map((candidate, index) => (
             <li
               key={candidate.id}

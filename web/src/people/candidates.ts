@@ -26,9 +26,11 @@ export const couldBeId = (text: string) => /^[!-+\--~]*$/.test(text.trim());
 
 const groupCandidate = (id: string): CandidateFragment => ({ id, name: id, email: null, active: true });
 
+const canLookUp = (id: string) => id !== "" && couldBeId(id) && !isGroup(id);
+
 /** Looks up one id, which works even where the directory is private. It is null if nobody has the id. */
 export function usePerson(id: string) {
-  return useGraph(FindPersonDocument, id && couldBeId(id) && !isGroup(id) ? { id } : null).data?.actor;
+  return useGraph(FindPersonDocument, canLookUp(id) ? { id } : null).data?.actor;
 }
 
 /** Whether an actor fits `among` and `except`. */
@@ -63,6 +65,7 @@ export function useCandidates(text: string, allowed: Allowed, wanted: boolean) {
   const listsGroups = allowed.groups && !among && found.data;
   const groups = useAll(GroupNamesDocument, listsGroups ? {} : null, (result) => result.groups);
   const exact = usePerson(asId(search));
+  const loading = found.isPlaceholderData || found.isPending || (exact === undefined && canLookUp(asId(search)));
 
   // Someone whose whole id was typed comes first, however many names contain it.
   const first = exact && (exact.active || inactive) && isAllowed(exact, allowed) ? [exact] : [];
@@ -75,7 +78,7 @@ export function useCandidates(text: string, allowed: Allowed, wanted: boolean) {
     candidates: [...people, ...matchingGroups.slice(0, mostGroups).map(groupCandidate)],
     hasMore: (found.data?.totalCount ?? 0) > variables.first || matchingGroups.length > mostGroups,
     /** Whether the candidates are those for this text, and not for what was typed before. */
-    current: search === text.trim() && !found.isPlaceholderData && !found.isPending,
+    current: search === text.trim() && !loading,
     isPrivate: found.data === null,
     error: found.error,
   };
