@@ -50,7 +50,7 @@ test("an admin adds an actor to a group and gives them a token, which ends when 
   await fillDialog(
     admin.getByRole("listitem").filter({ hasText: "finance" }),
     "Edit",
-    { Members: "fay\nkim.o@example.com" },
+    { "Add members": "kim.o@example.com" },
     "Save",
   );
   await see(admin, "Fay Lindqvist, Kim Olsen");
@@ -97,7 +97,7 @@ test("a webhook shows its deliveries and sends one again", async () => {
 
   await app.command("eve", "createTask", { workflow: "release", title: "Hooked" });
   await click(admin, "Deliveries");
-  await expect.poll(() => click(admin, "Refresh").then(() => admin.locator(".badge.good").count())).toBe(1);
+  await admin.locator(".deliveries .badge.good").waitFor();
   await inspect(admin, "deliveries");
   await click(admin, "Send again");
   await expect.poll(() => received).toBe(2);
@@ -106,6 +106,6 @@ test("a webhook shows its deliveries and sends one again", async () => {
   await click(admin, "Rotate");
   await see(admin, "The new signing secret");
   await click(admin, "Done");
-  await follow(admin, "Task created");
+  await follow(admin, "Task created: Hooked");
   await admin.getByRole("heading", { name: "Hooked" }).waitFor();
 });

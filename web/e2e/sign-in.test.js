@@ -37,6 +37,27 @@ describe("a server with single sign-on", () => {
     await see(page.locator(".account"), "Sam Reyes");
   });
 
+  test("makes no actor if the identity is taken, and never changes one who exists", async () => {
+    const binding = `{identity: {issuer: "${provider.issuer}", subject: "taken"}}`;
+    await app.server.request(`mutation { saveActor(input: {id: "cy", binding: ${binding}}) { __typename } }`);
+    const admin = await app.open("admin", "/settings/actors");
+    await click(admin, "New actor");
+    await admin.getByLabel("Id", { exact: true }).fill("noor");
+    await admin.getByLabel("Name").fill("Noor Haddad");
+    await admin.getByLabel("Single sign-on subject").fill("taken");
+    await click(admin, "Create actor");
+    await see(admin.getByRole("dialog"), 'bound to "cy"');
+    await admin.getByLabel("Id", { exact: true }).fill("Ana");
+    await admin.getByLabel("Single sign-on subject").fill("free");
+    await click(admin, "Create actor");
+    await see(admin.getByRole("dialog"), "already an actor");
+    const stored = await app.server.request(`{ noor: actor(id: "noor") { id } ana: actor(id: "ana") { name } }`);
+    expect(stored).toEqual({ noor: null, ana: { name: "Ana Silva" } });
+    await admin.getByLabel("Id", { exact: true }).fill("noor");
+    await click(admin, "Create actor");
+    await see(admin.getByRole("main"), "Noor Haddad");
+  });
+
   test("says so when the provider refuses", async () => {
     provider.claims = null;
     const page = await app.visit("/");

@@ -53,9 +53,11 @@ test("attributes that changed meanwhile are shown, and are replaced only on requ
 
 test("saving a group does not put back an approver who was removed meanwhile", async () => {
   const dialog = await edit(await app.open("admin", "/settings/groups"), "3 members");
-  expect(await dialog.getByLabel("Members").inputValue()).toBe("ana\nbob\ncy");
+  await see(dialog, "Bob Okafor");
   await app.server.setGroup("ops", ["ana", "cy", "lee"]);
-  await dialog.getByLabel("Members").fill("Ana\nbob\nsam");
+  await dialog.getByLabel("Cy Tanaka").uncheck();
+  await dialog.getByLabel("Add members").fill("reyes");
+  await dialog.getByRole("option", { name: "Sam Reyes" }).click();
   await save(dialog);
   const { group } = await ask(`{ group(name: "ops") { members { nodes { id } } } }`);
   expect(group.members.nodes.map(({ id }) => id)).toEqual(["ana", "lee", "sam"]);

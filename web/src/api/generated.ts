@@ -157,6 +157,15 @@ export type EventType =
   /** A key that signs receipts was added, activated or retired. */
   | 'KEY_CHANGED';
 
+export type WebhookHealthState =
+  /** None has been attempted. */
+  | 'UNTRIED'
+  | 'WORKING'
+  /** The newest that was attempted arrived, but an earlier one has not. */
+  | 'PARTLY_FAILING'
+  /** The newest that was attempted has not arrived. */
+  | 'FAILING';
+
 export type WebhookFormat =
   /** Signed as the Standard Webhooks specification says. */
   | 'STANDARD'
@@ -431,12 +440,6 @@ export type SaveActorInput = {
 };
 
 export type BindingInput = {
-  /** Null unbinds the actor. */
-  identity?: IdentityInput | null | undefined;
-};
-
-export type BindActorInput = {
-  actor: string;
   /** Null unbinds the actor. */
   identity?: IdentityInput | null | undefined;
 };
@@ -824,7 +827,7 @@ export type UnsubmittedQuery = { tasks: { nodes: Array<{ id: string, title: stri
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewerScopes: Array<Scope> | null, viewer: { admin: boolean, auditor: boolean, id: string, name: string, delegations: Array<{ id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } }> } };
+export type ViewerQuery = { viewerScopes: Array<Scope> | null, viewer: { admin: boolean, auditor: boolean, id: string, name: string } };
 
 export type DelegationFragment = { id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } };
 
@@ -833,7 +836,16 @@ export type TokensQueryVariables = Exact<{
 }>;
 
 
-export type TokensQuery = { actor: { tokens: Array<{ id: string, label: string, scopes: Array<Scope> | null, actAs: boolean, createdAt: string, expiresAt: string | null }> } | null };
+export type TokensQuery = { viewerTokenId: string | null, actor: { id: string, name: string, identity: { subject: string } | null, tokens: Array<{ id: string, label: string, scopes: Array<Scope> | null, actAs: boolean, createdAt: string, expiresAt: string | null }> } | null };
+
+export type TokenDetailFragment = { id: string, label: string, scopes: Array<Scope> | null, actAs: boolean, createdAt: string, expiresAt: string | null };
+
+export type DelegationsQueryVariables = Exact<{
+  actor: string;
+}>;
+
+
+export type DelegationsQuery = { actor: { id: string, name: string, delegations: Array<{ id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } }> } | null };
 
 export type LatestTokenExpiryQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -860,9 +872,9 @@ export type GroupsQuery = { groups: { pageInfo: { hasNextPage: boolean, endCurso
 export type WebhooksQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type WebhooksQuery = { webhooks: Array<{ id: string, url: string, format: WebhookFormat, types: Array<EventType>, workflow: string | null, enabled: boolean }> };
+export type WebhooksQuery = { webhooks: Array<{ id: string, maskedUrl: string, format: WebhookFormat, types: Array<EventType>, workflow: string | null, enabled: boolean, health: { state: WebhookHealthState, undelivered: number, lastError: string | null, pausedUntil: string | null } }> };
 
-export type WebhookDetailFragment = { id: string, url: string, format: WebhookFormat, types: Array<EventType>, workflow: string | null, enabled: boolean };
+export type WebhookDetailFragment = { id: string, maskedUrl: string, format: WebhookFormat, types: Array<EventType>, workflow: string | null, enabled: boolean, health: { state: WebhookHealthState, undelivered: number, lastError: string | null, pausedUntil: string | null } };
 
 export type CreateTokenMutationVariables = Exact<{
   input: CreateTokenInput;
@@ -898,13 +910,6 @@ export type SaveActorMutationVariables = Exact<{
 
 
 export type SaveActorMutation = { saveActor: { actor: { id: string } } | null };
-
-export type BindActorMutationVariables = Exact<{
-  input: BindActorInput;
-}>;
-
-
-export type BindActorMutation = { bindActor: { actor: { id: string } } | null };
 
 export type ChangeGroupMembersMutationVariables = Exact<{
   input: ChangeGroupMembersInput;
@@ -961,15 +966,18 @@ export type MembersQueryVariables = Exact<{
 }>;
 
 
-export type MembersQuery = { group: { members: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string }> } } | null };
+export type MembersQuery = { group: { members: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, name: string }> } } | null };
 
 export type DeliveriesQueryVariables = Exact<{
+  webhookId: string;
   state?: DeliveryState | null | undefined;
   after?: string | null | undefined;
 }>;
 
 
-export type DeliveriesQuery = { webhooks: Array<{ id: string, deliveries: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, cursor: string, eventType: EventType, taskId: string | null, createdAt: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null }> } }> };
+export type DeliveriesQuery = { webhooks: Array<{ deliveries: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, cursor: string, eventType: EventType, taskId: string | null, taskTitle: string | null, createdAt: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null }> } }> };
+
+export type DeliveryDetailFragment = { id: string, cursor: string, eventType: EventType, taskId: string | null, taskTitle: string | null, createdAt: string, state: DeliveryState, attempts: number, lastStatus: number | null, lastError: string | null, nextAttemptAt: string | null };
 
 export type FindPersonQueryVariables = Exact<{
   id: string;
@@ -1495,6 +1503,16 @@ export const DelegationFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Delegation"}) as unknown as TypedDocumentString<DelegationFragment, unknown>;
+export const TokenDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment TokenDetail on Token {
+  id
+  label
+  scopes
+  actAs
+  createdAt
+  expiresAt
+}
+    `, {"fragmentName":"TokenDetail"}) as unknown as TypedDocumentString<TokenDetailFragment, unknown>;
 export const ActorDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment ActorDetail on Actor {
   ...Person
@@ -1516,13 +1534,34 @@ export const ActorDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
 export const WebhookDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment WebhookDetail on Webhook {
   id
-  url
+  maskedUrl
   format
   types
   workflow
   enabled
+  health {
+    state
+    undelivered
+    lastError
+    pausedUntil
+  }
 }
     `, {"fragmentName":"WebhookDetail"}) as unknown as TypedDocumentString<WebhookDetailFragment, unknown>;
+export const DeliveryDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment DeliveryDetail on Delivery {
+  id
+  cursor
+  eventType
+  taskId
+  taskTitle
+  createdAt
+  state
+  attempts
+  lastStatus
+  lastError
+  nextAttemptAt
+}
+    `, {"fragmentName":"DeliveryDetail"}) as unknown as TypedDocumentString<DeliveryDetailFragment, unknown>;
 export const CandidateFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment Candidate on Actor {
   ...Person
@@ -2713,6 +2752,41 @@ export const ViewerDocument = /*#__PURE__*/ new TypedDocumentString(`
     ...Person
     admin
     auditor
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}`) as unknown as TypedDocumentString<ViewerQuery, ViewerQueryVariables>;
+export const TokensDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query Tokens($actor: ID!) {
+  viewerTokenId
+  actor(id: $actor) {
+    ...Person
+    identity {
+      subject
+    }
+    tokens {
+      ...TokenDetail
+    }
+  }
+}
+    fragment Person on Actor {
+  id
+  name
+}
+fragment TokenDetail on Token {
+  id
+  label
+  scopes
+  actAs
+  createdAt
+  expiresAt
+}`) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+export const DelegationsDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query Delegations($actor: ID!) {
+  actor(id: $actor) {
+    ...Person
     delegations {
       ...Delegation
     }
@@ -2734,21 +2808,7 @@ fragment Delegation on Delegation {
   delegate {
     ...Person
   }
-}`) as unknown as TypedDocumentString<ViewerQuery, ViewerQueryVariables>;
-export const TokensDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query Tokens($actor: ID!) {
-  actor(id: $actor) {
-    tokens {
-      id
-      label
-      scopes
-      actAs
-      createdAt
-      expiresAt
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<TokensQuery, TokensQueryVariables>;
+}`) as unknown as TypedDocumentString<DelegationsQuery, DelegationsQueryVariables>;
 export const LatestTokenExpiryDocument = /*#__PURE__*/ new TypedDocumentString(`
     query LatestTokenExpiry {
   latestTokenExpiry
@@ -2813,11 +2873,17 @@ export const WebhooksDocument = /*#__PURE__*/ new TypedDocumentString(`
 }
     fragment WebhookDetail on Webhook {
   id
-  url
+  maskedUrl
   format
   types
   workflow
   enabled
+  health {
+    state
+    undelivered
+    lastError
+    pausedUntil
+  }
 }`) as unknown as TypedDocumentString<WebhooksQuery, WebhooksQueryVariables>;
 export const CreateTokenDocument = /*#__PURE__*/ new TypedDocumentString(`
     mutation CreateToken($input: CreateTokenInput!) {
@@ -2861,15 +2927,6 @@ export const SaveActorDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<SaveActorMutation, SaveActorMutationVariables>;
-export const BindActorDocument = /*#__PURE__*/ new TypedDocumentString(`
-    mutation BindActor($input: BindActorInput!) {
-  bindActor(input: $input) {
-    actor {
-      id
-    }
-  }
-}
-    `) as unknown as TypedDocumentString<BindActorMutation, BindActorMutationVariables>;
 export const ChangeGroupMembersDocument = /*#__PURE__*/ new TypedDocumentString(`
     mutation ChangeGroupMembers($input: ChangeGroupMembersInput!) {
   changeGroupMembers(input: $input) {
@@ -2934,37 +2991,42 @@ export const MembersDocument = /*#__PURE__*/ new TypedDocumentString(`
         endCursor
       }
       nodes {
-        id
+        ...Person
       }
     }
   }
 }
-    `) as unknown as TypedDocumentString<MembersQuery, MembersQueryVariables>;
+    fragment Person on Actor {
+  id
+  name
+}`) as unknown as TypedDocumentString<MembersQuery, MembersQueryVariables>;
 export const DeliveriesDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query Deliveries($state: DeliveryState, $after: String) {
-  webhooks {
-    id
+    query Deliveries($webhookId: ID!, $state: DeliveryState, $after: String) {
+  webhooks(id: $webhookId) {
     deliveries(state: $state, first: 20, after: $after) {
       pageInfo {
         hasNextPage
         endCursor
       }
       nodes {
-        id
-        cursor
-        eventType
-        taskId
-        createdAt
-        state
-        attempts
-        lastStatus
-        lastError
-        nextAttemptAt
+        ...DeliveryDetail
       }
     }
   }
 }
-    `) as unknown as TypedDocumentString<DeliveriesQuery, DeliveriesQueryVariables>;
+    fragment DeliveryDetail on Delivery {
+  id
+  cursor
+  eventType
+  taskId
+  taskTitle
+  createdAt
+  state
+  attempts
+  lastStatus
+  lastError
+  nextAttemptAt
+}`) as unknown as TypedDocumentString<DeliveriesQuery, DeliveriesQueryVariables>;
 export const FindPersonDocument = /*#__PURE__*/ new TypedDocumentString(`
     query FindPerson($id: ID!) {
   actor(id: $id) {

@@ -1,13 +1,17 @@
+import { useFresh } from "../api/fresh";
 import { ActorPageDocument } from "../api/generated";
 import { useGraph } from "../api/hooks";
+import { ScopeNote, useMay } from "../auth/rights";
 import { Loaded } from "../ui/states";
 import { plural } from "../ui/words";
-import { DelegationRows } from "./Delegations";
+import { DelegationRows, NewDelegation } from "./Delegations";
 import { Reassign } from "./Reassign";
 import { Section } from "./Section";
 
 /** What an admin needs when someone leaves: their seats, and their delegations. */
 export function ActorPage({ id }: { id: string }) {
+  const mayReassign = useMay("administer");
+  useFresh(ActorPageDocument); // Too many kinds of event change the count of tasks to follow them.
   return (
     <Loaded query={useGraph(ActorPageDocument, { id })}>
       {({ actor, tasks }) =>
@@ -17,8 +21,12 @@ export function ActorPage({ id }: { id: string }) {
             about={`${actor.id} is on the slate of ${plural(tasks.totalCount, "open task")}.`}
             action={!actor.active && <span className="badge warn">Inactive</span>}
           >
-            <Reassign from={actor.id} />
-            <h3>Delegations</h3>
+            <ScopeNote needs="administer" />
+            {mayReassign && <Reassign from={actor.id} />}
+            <div className="section-head">
+              <h3 className="grow">Delegations</h3>
+              <NewDelegation holder={actor} />
+            </div>
             <DelegationRows delegations={actor.delegations} none="They have given and received none." />
           </Section>
         ) : (

@@ -7,7 +7,9 @@ import {
   type ReferencesFragment,
 } from "../api/generated";
 import { useCommand, type Send } from "../api/hooks";
-import { ActorInput, Field, textOf } from "../ui/forms";
+import { PersonName } from "../fields/PersonName";
+import { PersonPicker } from "../people/PersonPicker";
+import { Field, textOf } from "../ui/forms";
 import { ErrorNote } from "../ui/states";
 import { plural, taskPath } from "../ui/words";
 import { Rows } from "./Section";
@@ -21,7 +23,7 @@ interface Report {
 
 /** Gives an actor's task seats to someone else, after showing what that would do. */
 export function Reassign({ from }: { from: string }) {
-  const { run, busy, error } = useCommand();
+  const { run, busy, error } = useCommand("Reassign");
   const [report, setReport] = useState<Report>();
 
   // Each page is shown as it arrives, so that an error does not hide what has been changed.
@@ -52,7 +54,7 @@ export function Reassign({ from }: { from: string }) {
         }}
       >
         <Field label="Who takes over" hint="They get this actor's own seats on open tasks. You see the list first.">
-          <ActorInput name="to" required readOnly={busy} />
+          <PersonPicker name="to" except={[from]} required readOnly={busy} />
         </Field>
         <ErrorNote error={error} />
         <div className="actions">
@@ -72,7 +74,7 @@ export function Reassign({ from }: { from: string }) {
       {report && (
         <>
           <p role="status">
-            {report.to} {report.dryRun ? "would take" : "took"} over on {plural(movable, "task")}.
+            <PersonName id={report.to} /> {report.dryRun ? "would take" : "took"} over on {plural(movable, "task")}.
           </p>
           <Tasks tasks={report.tasks} />
           <h3>What still names them</h3>

@@ -1,19 +1,24 @@
 import { useState } from "react";
 import { useSearchParams } from "wouter";
+import { useFresh } from "../api/fresh";
 import {
   CreateTokenDocument,
   RevokeTokenDocument,
   TokensDocument,
   type CreateTokenMutation,
   type Scope,
+  type TokenDetailFragment,
+  type TokensQuery,
 } from "../api/generated";
 import { useGraph, type Send } from "../api/hooks";
+import { ScopeNote } from "../auth/rights";
 import { useViewer } from "../auth/viewer";
 import { DialogButton, SecretDialog } from "../ui/Dialog";
 import { Checkbox, Field, textOf } from "../ui/forms";
 import { Loaded } from "../ui/states";
 import { Ago, DateTime, useNow } from "../ui/Time";
 import { enumLabel } from "../ui/words";
+import { Lockout } from "./Lockout";
 import { Rows, Section } from "./Section";
 import { chosenExpiry, TokenExpiry } from "./TokenExpiry";
 
@@ -28,10 +33,11 @@ const scopeLabels: Record<Scope, string> = {
 /** The viewer's tokens or, for an admin, those of the actor that the URL names. */
 export function Tokens() {
   const viewer = useViewer();
-  const now = useNow();
   const [params] = useSearchParams();
   const actor = (viewer.admin && params.get("actor")) || viewer.id;
   const [created, setCreated] = useState<CreateTokenMutation["createToken"]>(null);
+  const query = useGraph(TokensDocument, { actor });
+  useFresh(TokensDocument, ["TOKEN_CHANGED"]);
 
   async function create(send: Send, form: FormData) {
     const { createToken } = await send(CreateTokenDocument, {
@@ -48,14 +54,22 @@ export function Tokens() {
 
   return (
     <Section
-      title={actor === viewer.id ? "Your tokens" : `Tokens of ${actor}`}
+      title={actor === viewer.id ? "Your tokens" : `Tokens of ${query.data?.actor?.name ?? actor}`}
       about="A token signs in to this console, the command line and the API."
       action={
-        <DialogButton label="New token" title="New token" className="primary" confirm="Create token" onSubmit={create}>
+        <DialogButton
+          label="New token"
+          title="New token"
+          className="primary"
+          confirm="Create token"
+          needs="account"
+          onSubmit={create}
+        >
           <TokenFields />
         </DialogButton>
       }
     >
+      <ScopeNote needs="account" />
       {created && (
         <SecretDialog title="The new token" secret={created.secret} onClose={() => setCreated(null)}>
           <p>
@@ -69,41 +83,69 @@ export function Tokens() {
           </p>
         </SecretDialog>
       )}
-      <Loaded query={useGraph(TokensDocument, { actor })}>
-        {(result) => (
-          <Rows none="No tokens.">
-            {(result.actor?.tokens ?? []).map(({ id, label, scopes, actAs, createdAt, expiresAt }) => (
-              <li key={id}>
-                <div className="grow">
-                  <strong>{label || "Unnamed"}</strong>
-                  <p className="muted">
-                    Created <Ago at={createdAt} /> ·{" "}
-                    {expiresAt ? (
-                      <>
-                        {Date.parse(expiresAt) < now ? "expired" : "expires"} <DateTime at={expiresAt} />
-                      </>
-                    ) : (
-                      "never expires"
-                    )}
-                  </p>
-                </div>
-                {actAs && <span className="badge warn">Acts as others</span>}
-                <span className="badge">{describeRights(scopes)}</span>
-                <DialogButton
-                  label="Revoke"
-                  title={`Revoke ${label || "this token"}`}
-                  confirm="Revoke"
-                  danger
-                  onSubmit={(send) => send(RevokeTokenDocument, { input: { tokenId: id } })}
-                >
-                  <p>Whatever uses it is signed out within seconds, this page included.</p>
-                </DialogButton>
-              </li>
-            ))}
+      <Loaded query={query}>
+        {({ actor: owner, viewerTokenId }) => (
+          <Rows none={owner ? "No tokens." : `There is no actor with the id ${actor}.`}>
+            {owner?.tokens.map((token) => (
+              <Token key={token.id} token={token} owner={owner} inUse={token.id === viewerTokenId} />
+            )) ?? []}
           </Rows>
         )}
       </Loaded>
     </Section>
+  );
+}
+
+interface TokenProps {
+  token: TokenDetailFragment;
+  owner: NonNullable<TokensQuery["actor"]>;
+  inUse: boolean;
+}
+
+function Token({ token, owner, inUse }: TokenProps) {
+  const own = useViewer().id === owner.id;
+  const now = useNow();
+  const { id, label, scopes, actAs, createdAt, expiresAt } = token;
+  const hasExpired = ({ expiresAt }: TokenDetailFragment) => expiresAt !== null && Date.parse(expiresAt) < now;
+  // Only a token without scopes can make a new one. Someone who has single sign-on needs none.
+  const usable = owner.tokens.filter((other) => !other.scopes && !hasExpired(other));
+  const last = !owner.identity && usable.length === 1 && usable[0]?.id === id;
+  return (
+    <li>
+      <div className="grow">
+        <strong>{label || "Unnamed"}</strong>
+        <p className="muted">
+          Created <Ago at={createdAt} /> ·{" "}
+          {expiresAt ? (
+            <>
+              {hasExpired(token) ? "expired" : "expires"} <DateTime at={expiresAt} />
+            </>
+          ) : (
+            "never expires"
+          )}
+        </p>
+      </div>
+      {inUse && <span className="badge accent">In use here</span>}
+      {actAs && <span className="badge warn">Acts as others</span>}
+      <span className="badge">{describeRights(scopes)}</span>
+      <DialogButton
+        label="Revoke"
+        title={`Revoke ${label || "this token"}`}
+        confirm="Revoke"
+        needs="account"
+        danger
+        onSubmit={(send) => send(RevokeTokenDocument, { input: { tokenId: id } })}
+      >
+        <p>Whatever uses it is signed out within seconds.</p>
+        {last && !own && <p className="note warn">It is the last token with all rights that {owner.name} has.</p>}
+        <Lockout
+          warnings={[
+            inUse && "You are signed in with this token, so you will be signed out.",
+            last && own && "It is your last token with all rights. Make a new one first, or you may not get back in.",
+          ]}
+        />
+      </DialogButton>
+    </li>
   );
 }
 

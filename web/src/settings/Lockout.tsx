@@ -1,0 +1,19 @@
+import { Checkbox } from "../ui/forms";
+
+/** Says how a form takes away access, and keeps it from being sent until that is acknowledged. */
+export function Lockout({ warnings }: { warnings: (string | false)[] }) {
+  const text = warnings.filter(Boolean).join(" ");
+  if (!text) return null;
+  // The key makes a different warning ask again.
+  return (
+    <div key={text} className="stack tight">
+      <p className="note warn" role="alert">
+        {text}
+      </p>
+      <p className="hint">
+        An admin can give access back. If none is left, run <code>quorate admin-token</code> where the database is.
+      </p>
+      <Checkbox label="I understand" required />
+    </div>
+  );
+}
