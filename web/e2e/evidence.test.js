@@ -104,7 +104,7 @@ test("a blocker offers to excuse the inactive approver who blocks the task", asy
   await see(progress(admin), "gus");
   await inspectBothWidths(admin, "blocker-holders");
   expect(await button(progress(admin), "Add someone").count()).toBe(0);
-  await fillDialog(progress(admin), "Excuse", { Who: "gus" }, "Excuse");
+  await fillDialog(progress(admin), "Excuse", {}, "Excuse");
   await app.command("bob", "recordDecision", { entryId: task.entryId, verdict: "APPROVE" });
   await headline(admin, "Approved");
 });

@@ -1,6 +1,17 @@
 import { expect, test } from "vitest";
 import { adminToken } from "../../e2e/support/server.mjs";
-import { button, click, fillDialog, follow, headline, inspect, progress, see, useConsole } from "./support.js";
+import {
+  button,
+  click,
+  decideFinally,
+  fillDialog,
+  follow,
+  headline,
+  inspect,
+  progress,
+  see,
+  useConsole,
+} from "./support.js";
 
 const app = useConsole();
 
@@ -25,7 +36,7 @@ test("an expense claim goes from the form to a receipt by clicking alone", async
   await click(eve, "Create task");
   await click(eve, "Submit");
   await see(eve, "0 of 1 approval, waiting on Lee Novak");
-  await see(eve, "cy watcher");
+  await see(eve, "Cy Tanaka watcher");
   expect(await progress(eve).getByRole("heading", { level: 3 }).allTextContents()).toEqual(["To reach Finance"]);
   expect(await button(eve, "Approve").count()).toBe(0);
 
@@ -35,7 +46,7 @@ test("an expense claim goes from the form to a receipt by clicking alone", async
   await see(fay, "1250.50");
   await see(progress(fay), "Lee Novak approved at Manager");
   expect(await fay.getByRole("button", { name: /Revise|Cancel task|Move/ }).count()).toBe(0);
-  await click(fay, "Approve");
+  await decideFinally(fay, "Approve");
 
   await headline(eve, "Approved");
   const [download] = await Promise.all([eve.waitForEvent("download"), follow(eve, "Download")]);
@@ -142,7 +153,7 @@ test("a manager finds a stuck task, fixes it, and moves it with a recorded reaso
   await headline(admin, "Stuck: waiting will not help");
   await fillDialog(progress(admin), "Add someone", { Role: "manager", Who: "lee" }, "Add");
   await see(admin, "waiting on Lee Novak");
-  await fillDialog(admin, "Replace lee", { "New holder": "cy" }, "Replace");
+  await fillDialog(admin, "Replace Lee Novak", { "New holder": "cy" }, "Replace");
   await see(admin, "waiting on Cy Tanaka");
   await fillDialog(admin, "Move", { "To step": "finance", Reason: "Cy is away" }, "Move task");
   await see(admin, "it may have skipped approvals");
@@ -182,7 +193,6 @@ test("one person decides in two roles, and a manager lifts a veto and retries a 
 
   await click(ana, "Approve");
   await see(ana, "You approved as approver.");
-  await ana.getByLabel("Deciding as").selectOption("finance");
   await click(ana, "Approve");
   await see(ana, "1 of 2 different people have approved");
   await inspect(ana, "task-two-roles");

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { click, follow, headline, inspectBothWidths, see, useConsole } from "./support.js";
+import { click, decideFinally, follow, headline, inspectBothWidths, see, useConsole } from "./support.js";
 
 const app = useConsole();
 
@@ -67,11 +67,11 @@ test("a purchase order with three lines and a file goes through finance's answer
   const fay = await app.open("fay");
   await follow(fay, "Office furniture");
   await fay.getByLabel("Cost centre").fill("12");
-  await click(fay, "Approve");
+  await decideFinally(fay, "Approve");
   await see(fay, "Correct the marked field");
   await inspectBothWidths(fay, "order-task");
   await fay.getByLabel("Cost centre").fill("CC-1234");
-  await click(fay, "Approve");
+  await decideFinally(fay, "Approve");
   await headline(eve, "Approved");
   await see(eve, "CC-1234");
 });
@@ -102,7 +102,7 @@ test("a refund needs a reason to be rejected, and its amendment shows in the his
   await click(ana, "Amend");
   await ana.getByLabel("amount").fill("30");
   await inspectBothWidths(ana, "amend");
-  await click(ana, "Amend and approve");
+  await decideFinally(ana, "Amend and approve");
   await headline(ana, "Approved");
   await see(ana, "amended the task as approver");
   await expect.poll(() => ana.locator("details", { hasText: "What changed" }).textContent()).toMatch(/129.*30/);

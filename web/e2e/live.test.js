@@ -1,5 +1,16 @@
 import { expect, test } from "vitest";
-import { button, click, follow, headline, inspect, missChanges, progress, see, useConsole } from "./support.js";
+import {
+  button,
+  click,
+  decideFinally,
+  follow,
+  headline,
+  inspect,
+  missChanges,
+  progress,
+  see,
+  useConsole,
+} from "./support.js";
 
 const app = useConsole();
 
@@ -42,7 +53,7 @@ test("a revision made while I read must be looked at before I decide, and my tex
   await click(lee, "Show what changed");
   const changes = lee.getByRole("region", { name: "Changed since you read revision 1" });
   expect(await changes.locator("del, ins").allTextContents()).toEqual(["120", "920"]);
-  await click(lee, "Approve");
+  await decideFinally(lee, "Approve");
   await headline(lee, "Approved");
   await see(lee.getByRole("region", { name: "History" }), "Fine by me");
 });
@@ -55,7 +66,7 @@ test("a decision from a page that missed a revision is refused, and my text is k
   await lee.getByLabel("Your comment").fill("Looks right");
   await app.command("eve", "reviseTask", { taskId: task.id, data: { amount: 900 } });
 
-  await click(lee, "Approve");
+  await decideFinally(lee, "Approve");
   await progress(lee).getByRole("alert").waitFor();
   await see(lee, "This task was revised while you were reading.");
   await lee.reload();

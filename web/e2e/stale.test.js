@@ -173,11 +173,11 @@ test.each([
 test("removing a seat does not remove the person who was given it meanwhile", async () => {
   const task = await app.submitted({ workflow: "expense", title: "Taxi", data: { amount: 90 } });
   const admin = await app.open("admin", task.path);
-  await click(admin, "Remove lee");
+  await click(admin, "Remove Lee Novak");
   const seats = async () => (await ask(`{ task(id: "${task.id}") { taskSeats { id holder } } }`)).task.taskSeats;
   await app.command("admin", "replaceSeat", { seatId: (await seats())[0].id, holder: "cy" });
   const dialog = admin.getByRole("dialog");
-  await see(dialog, "given this seat from lee to cy");
+  await see(dialog, "given this seat from Lee Novak to Cy Tanaka");
   await click(dialog, "Remove");
   await see(dialog, "This seat is held by cy");
   expect(await seats()).toMatchObject([{ holder: "cy" }]);

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { click, fillDialog, follow, inspect, inspectBothWidths, see, useConsole } from "./support.js";
+import { click, decideFinally, fillDialog, follow, inspect, inspectBothWidths, see, useConsole } from "./support.js";
 
 const app = useConsole(() => ({ empty: true }));
 
@@ -47,7 +47,7 @@ test("the guide leads the admin of an empty server to a first approval, and then
   await see(kim, "New laptop");
   expect(await kim.getByText("Get your first approval").count()).toBe(0);
   await follow(kim, "New laptop");
-  await click(kim, "Approve");
+  await decideFinally(kim, "Approve");
   await guide.waitFor({ state: "detached" });
   expect((await task()).outcome).toBe("APPROVED");
 });

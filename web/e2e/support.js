@@ -116,6 +116,12 @@ export const see = (scope, text) => scope.getByText(text).first().waitFor();
 export const progress = (page) => page.getByRole("region", { name: "Progress" });
 export const headline = (page, name) => progress(page).getByRole("heading", { name, exact: true }).waitFor();
 
+/** Gives a verdict that closes the task, or may, and answers the question about it. */
+export async function decideFinally(page, verdict) {
+  await click(progress(page), verdict);
+  await click(page.getByRole("dialog"), verdict);
+}
+
 /** Opens a dialog, fills its fields by label, confirms, and waits for it to close. */
 export async function fillDialog(scope, opener, fields, confirm) {
   const page = scope.page?.() ?? scope;

@@ -36,6 +36,24 @@ func TestAManagerSeatsAndMoves(t *testing.T) {
 	r.start("admin", "move", id, "approved", "--reason=Urgent", "--entry", r.task(id).Entry.Id).exits(0).says("overridden").prints("is approved")
 }
 
+func TestSeatingWarnsOfASeatThatCannotCountAndTakesAnothersPlace(t *testing.T) {
+	r := newFixture(t)
+	id := r.ok("ci", "ask", "release", "--title=Ship")
+	r.start("admin", "seat", "add", id, "approver", "ci").exits(0).says("no decision will count through this seat (contributor)")
+	r.start("admin", "seat", "add", id, "approver", "ci", "--instead-of=bob").exits(1).says("cannot take the place of bob")
+	r.ok("admin", "seat", "add", id, "approver", "admin", "--instead-of=bob")
+	r.start("bob", "approve", id, "--yes").exits(1).says("excused")
+}
+
+func TestACommentWithAKeyIsAddedOnce(t *testing.T) {
+	r := newFixture(t)
+	id := r.ok("ci", "ask", "release", "--title=Ship")
+	for range 2 {
+		r.ok("ci", "comment", id, "The build is green", "--key=run-1")
+	}
+	equal(t, strings.Count(r.ok("ana", "show", id), "The build is green"), 1)
+}
+
 func TestAskPrintsAJobsErrorAndAManagerRetries(t *testing.T) {
 	r := newFixture(t)
 	r.apply(`{name: build, steps: [

@@ -11,6 +11,19 @@ export type Outcome =
   | 'DONE'
   | 'CANCELLED';
 
+export type EffectKind =
+  /** The decision is recorded, and the task stays where it is. */
+  | 'RECORDED'
+  /** The decision is recorded, and a gate that is met waits for its calendar to open. */
+  | 'HELD'
+  /** The task moves on, and stays open. */
+  | 'MOVES'
+  /** The task moves, and may close at once. That depends on the answers, or on attributes that the viewer may not read. */
+  | 'MAY_CLOSE'
+  /** The task goes back, so that this step has to be done again. */
+  | 'SENDS_BACK'
+  | 'CLOSES';
+
 export type EntryCause =
   | 'CREATED'
   | 'GATE'
@@ -35,6 +48,19 @@ export type MarkerState =
   | 'FAILED'
   /** The entry ended before anyone claimed it. */
   | 'SKIPPED';
+
+/** Why a seat would bring no decision that counts. */
+export type SeatWarning =
+  /** The holder is the task's author, or another of its contributors. */
+  | 'CONTRIBUTOR'
+  /** The step excludes those who approved at an earlier one. */
+  | 'PRIOR_APPROVER'
+  | 'INACTIVE'
+  /** No member of the group could decide. */
+  | 'NOBODY_ELIGIBLE'
+  | 'ALREADY_SEATED'
+  /** No gate of the step counts the role. */
+  | 'ROLE_NOT_COUNTED';
 
 export type Provenance =
   | 'MANUAL'
@@ -1050,7 +1076,7 @@ export type TaskQueryVariables = Exact<{
 }>;
 
 
-export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, answers: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, reviewStart: string, archived: boolean, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null, of: { name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null } | null, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }> | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, drafting: boolean, runner: string | null, answers: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }>, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string, requireNote: Array<Verdict> }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean, inOrder: boolean, seats: Array<{ holder: string, have: number, need: number }> }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null, holders: Array<string>, until: string | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { amend: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } } | null };
+export type TaskQuery = { task: { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, answers: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, sentBack: { from: string, cause: EntryCause, reason: string | null, revision: number, at: string, by: { id: string, name: string } | null, objections: Array<{ id: string, role: string, verdict: Verdict, note: string | null, comment: string | null, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> } | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, reviewStart: string, archived: boolean, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null, of: { name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null } | null, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }> | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, drafting: boolean, runner: string | null, answers: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }>, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string, requireNote: Array<Verdict> }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null, markers: Array<{ entryId: string, position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean, inOrder: boolean, seats: Array<{ holder: string, have: number, need: number }> }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null, holders: Array<string>, canExcuse: boolean, needsMoreSeats: boolean, until: string | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { amend: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null, effects: Array<{ verdict: Verdict, kind: EffectKind, outcome: Outcome | null, step: { title: string } | null }> }> } } | null };
 
 export type TaskChangedSubscriptionVariables = Exact<{
   id: string;
@@ -1059,7 +1085,16 @@ export type TaskChangedSubscriptionVariables = Exact<{
 
 export type TaskChangedSubscription = { taskChanged: { cursor: string } | null };
 
-export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, answers: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, reviewStart: string, archived: boolean, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null, of: { name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null } | null, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }> | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, drafting: boolean, runner: string | null, answers: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }>, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string, requireNote: Array<Verdict> }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null, markers: Array<{ position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean, inOrder: boolean, seats: Array<{ holder: string, have: number, need: number }> }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null, holders: Array<string>, until: string | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { amend: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null }> } };
+export type TaskDetailFragment = { id: string, cursor: string, ref: string | null, title: string, body: string, data: unknown, answers: unknown, revision: number, outcome: Outcome | null, overridden: boolean, receipt: string | null, createdAt: string, closedAt: string | null, sentBack: { from: string, cause: EntryCause, reason: string | null, revision: number, at: string, by: { id: string, name: string } | null, objections: Array<{ id: string, role: string, verdict: Verdict, note: string | null, comment: string | null, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> } | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, runner: { id: string, name: string } | null, workflow: { name: string, version: number, title: string, description: string | null, roles: Array<string>, reviewStart: string, archived: boolean, viewerCanCreate: boolean, viewerCanProxy: boolean, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null, of: { name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null } | null, fields: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }> | null }>, steps: Array<{ name: string, title: string, outcome: Outcome | null, next: Array<string>, drafting: boolean, runner: string | null, answers: Array<{ name: string, label: string, type: FieldType, required: boolean, oneOf: Array<string> | null, default: unknown, description: string | null, min: unknown, max: unknown, maxLength: number | null }>, invitations: Array<{ role: string, from: string }> }> }, step: { name: string, title: string, requireNote: Array<Verdict> }, entry: { id: string, sequence: number, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null, markers: Array<{ entryId: string, position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }> }, quorum: { status: QuorumStatus, gates: Array<{ to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean, inOrder: boolean, seats: Array<{ holder: string, have: number, need: number }> }> }>, blockers: Array<{ code: BlockerCode, message: string, role: string | null, position: number | null, holders: Array<string>, canExcuse: boolean, needsMoreSeats: boolean, until: string | null }> }, seats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, taskSeats: Array<{ id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean }>, slate: Array<{ role: string, actor: { active: boolean, id: string, name: string }, decision: { id: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string } } | null }>, decisions: { nodes: Array<{ id: string, entryId: string, step: string, verdict: Verdict, counted: boolean, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }> }, waitingOn: Array<{ id: string }>, viewerCan: { amend: Array<string>, revise: boolean, submit: boolean, cancel: boolean, manage: boolean, ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null, effects: Array<{ verdict: Verdict, kind: EffectKind, outcome: Outcome | null, step: { title: string } | null }> }> } };
+
+export type EffectFragment = { verdict: Verdict, kind: EffectKind, outcome: Outcome | null, step: { title: string } | null };
+
+export type CheckSeatQueryVariables = Exact<{
+  input: AddSeatInput;
+}>;
+
+
+export type CheckSeatQuery = { checkSeat: { warning: SeatWarning | null } };
 
 export type GateFragment = { to: string, applies: boolean, met: boolean, reachable: boolean, people: number, minPeople: number, rules: Array<{ role: string, counts: Counted, applies: boolean, have: number, need: number, met: boolean, inOrder: boolean, seats: Array<{ holder: string, have: number, need: number }> }> };
 
@@ -1067,7 +1102,7 @@ export type PlaceFragment = { role: string, actor: { active: boolean, id: string
 
 export type SeatDetailFragment = { id: string, taskId: string | null, step: string, role: string, holder: string, required: boolean, everyStep: boolean };
 
-export type MarkerDetailFragment = { position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null };
+export type MarkerDetailFragment = { entryId: string, position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null };
 
 export type HistoryQueryVariables = Exact<{
   id: string;
@@ -1077,22 +1112,22 @@ export type HistoryQueryVariables = Exact<{
 
 export type HistoryQuery = { events: { pageInfo: { hasNextPage: boolean }, nodes: Array<
       | { __typename: 'TaskEvent', record: string, step: string | null, cause: EntryCause | null, revision: number | null, outcome: Outcome | null, reason: string | null, comment: string | null, cursor: string, type: EventType, at: string, amendment: { role: string, note: string | null, comment: string | null, onBehalfOf: { id: string, name: string } | null } | null, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
-      | { __typename: 'SeatEvent', cursor: string, type: EventType, at: string, seat: { step: string, role: string, holder: string, required: boolean, provenance: Provenance }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
+      | { __typename: 'SeatEvent', record: string, cursor: string, type: EventType, at: string, seat: { seatId: string, everyStep: boolean, step: string, role: string, holder: string, required: boolean, provenance: Provenance }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
       | { __typename: 'DecisionEvent', reason: string | null, cursor: string, type: EventType, at: string, decision: { decisionId: string, step: string, answers: unknown, revision: number, role: string, verdict: Verdict, note: string | null, comment: string | null, supersededBy: SupersedeCause | null, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
       | { __typename: 'QuorumEvent', cursor: string, type: EventType, at: string, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
-      | { __typename: 'MarkerEvent', cursor: string, type: EventType, at: string, marker: { position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
+      | { __typename: 'MarkerEvent', record: string, cursor: string, type: EventType, at: string, marker: { entryId: string, position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
       | { __typename: 'AdminEvent', cursor: string, type: EventType, at: string, actor: { id: string, name: string } | null, via: { id: string, name: string } | null }
     > } };
 
 type HistoryEvent_TaskEvent_Fragment = { __typename: 'TaskEvent', record: string, step: string | null, cause: EntryCause | null, revision: number | null, outcome: Outcome | null, reason: string | null, comment: string | null, cursor: string, type: EventType, at: string, amendment: { role: string, note: string | null, comment: string | null, onBehalfOf: { id: string, name: string } | null } | null, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
-type HistoryEvent_SeatEvent_Fragment = { __typename: 'SeatEvent', cursor: string, type: EventType, at: string, seat: { step: string, role: string, holder: string, required: boolean, provenance: Provenance }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
+type HistoryEvent_SeatEvent_Fragment = { __typename: 'SeatEvent', record: string, cursor: string, type: EventType, at: string, seat: { seatId: string, everyStep: boolean, step: string, role: string, holder: string, required: boolean, provenance: Provenance }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
 type HistoryEvent_DecisionEvent_Fragment = { __typename: 'DecisionEvent', reason: string | null, cursor: string, type: EventType, at: string, decision: { decisionId: string, step: string, answers: unknown, revision: number, role: string, verdict: Verdict, note: string | null, comment: string | null, supersededBy: SupersedeCause | null, decider: { id: string, name: string }, onBehalfOf: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
 type HistoryEvent_QuorumEvent_Fragment = { __typename: 'QuorumEvent', cursor: string, type: EventType, at: string, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
-type HistoryEvent_MarkerEvent_Fragment = { __typename: 'MarkerEvent', cursor: string, type: EventType, at: string, marker: { position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
+type HistoryEvent_MarkerEvent_Fragment = { __typename: 'MarkerEvent', record: string, cursor: string, type: EventType, at: string, marker: { entryId: string, position: number, kind: ActionKind, name: string | null, state: MarkerState, epoch: number, error: string | null, claimedBy: { id: string, name: string } | null }, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
 type HistoryEvent_AdminEvent_Fragment = { __typename: 'AdminEvent', cursor: string, type: EventType, at: string, actor: { id: string, name: string } | null, via: { id: string, name: string } | null };
 
@@ -1647,6 +1682,7 @@ fragment SingleField on DataField {
 }`, {"fragmentName":"WorkflowDetail"}) as unknown as TypedDocumentString<WorkflowDetailFragment, unknown>;
 export const MarkerDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment MarkerDetail on Marker {
+  entryId
   position
   kind
   name
@@ -1716,6 +1752,16 @@ export const PlaceFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Place"}) as unknown as TypedDocumentString<PlaceFragment, unknown>;
+export const EffectFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment Effect on VerdictEffect {
+  verdict
+  kind
+  outcome
+  step {
+    title
+  }
+}
+    `, {"fragmentName":"Effect"}) as unknown as TypedDocumentString<EffectFragment, unknown>;
 export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment TaskDetail on Task {
   id
@@ -1728,6 +1774,29 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   revision
   outcome
   overridden
+  sentBack {
+    from
+    cause
+    reason
+    revision
+    at
+    by {
+      ...Person
+    }
+    objections {
+      id
+      role
+      verdict
+      note
+      comment
+      decider {
+        ...Person
+      }
+      onBehalfOf {
+        ...Person
+      }
+    }
+  }
   receipt
   createdAt
   closedAt
@@ -1769,6 +1838,8 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
       role
       position
       holders
+      canExcuse
+      needsMoreSeats
       until
     }
   }
@@ -1805,6 +1876,9 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
       onBehalfOf {
         ...Person
       }
+      effects {
+        ...Effect
+      }
     }
     amend
     revise
@@ -1816,6 +1890,14 @@ export const TaskDetailFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment Person on Actor {
   id
   name
+}
+fragment Effect on VerdictEffect {
+  verdict
+  kind
+  outcome
+  step {
+    title
+  }
 }
 fragment Gate on GateState {
   to
@@ -1864,6 +1946,7 @@ fragment SeatDetail on Seat {
   everyStep
 }
 fragment MarkerDetail on Marker {
+  entryId
   position
   kind
   name
@@ -1954,7 +2037,10 @@ export const HistoryEventFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     }
   }
   ... on SeatEvent {
+    record
     seat {
+      seatId
+      everyStep
       step
       role
       holder
@@ -1983,6 +2069,7 @@ export const HistoryEventFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     }
   }
   ... on MarkerEvent {
+    record
     marker {
       ...MarkerDetail
     }
@@ -1993,6 +2080,7 @@ export const HistoryEventFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   name
 }
 fragment MarkerDetail on Marker {
+  entryId
   position
   kind
   name
@@ -3188,6 +3276,29 @@ fragment TaskDetail on Task {
   revision
   outcome
   overridden
+  sentBack {
+    from
+    cause
+    reason
+    revision
+    at
+    by {
+      ...Person
+    }
+    objections {
+      id
+      role
+      verdict
+      note
+      comment
+      decider {
+        ...Person
+      }
+      onBehalfOf {
+        ...Person
+      }
+    }
+  }
   receipt
   createdAt
   closedAt
@@ -3229,6 +3340,8 @@ fragment TaskDetail on Task {
       role
       position
       holders
+      canExcuse
+      needsMoreSeats
       until
     }
   }
@@ -3265,12 +3378,23 @@ fragment TaskDetail on Task {
       onBehalfOf {
         ...Person
       }
+      effects {
+        ...Effect
+      }
     }
     amend
     revise
     submit
     cancel
     manage
+  }
+}
+fragment Effect on VerdictEffect {
+  verdict
+  kind
+  outcome
+  step {
+    title
   }
 }
 fragment Gate on GateState {
@@ -3320,6 +3444,7 @@ fragment SeatDetail on Seat {
   everyStep
 }
 fragment MarkerDetail on Marker {
+  entryId
   position
   kind
   name
@@ -3387,6 +3512,13 @@ export const TaskChangedDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<TaskChangedSubscription, TaskChangedSubscriptionVariables>;
+export const CheckSeatDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query CheckSeat($input: AddSeatInput!) {
+  checkSeat(input: $input) {
+    warning
+  }
+}
+    `) as unknown as TypedDocumentString<CheckSeatQuery, CheckSeatQueryVariables>;
 export const HistoryDocument = /*#__PURE__*/ new TypedDocumentString(`
     query History($id: ID!, $after: Cursor) {
   events(
@@ -3407,6 +3539,7 @@ export const HistoryDocument = /*#__PURE__*/ new TypedDocumentString(`
   name
 }
 fragment MarkerDetail on Marker {
+  entryId
   position
   kind
   name
@@ -3446,7 +3579,10 @@ fragment HistoryEvent on Event {
     }
   }
   ... on SeatEvent {
+    record
     seat {
+      seatId
+      everyStep
       step
       role
       holder
@@ -3475,6 +3611,7 @@ fragment HistoryEvent on Event {
     }
   }
   ... on MarkerEvent {
+    record
     marker {
       ...MarkerDetail
     }

@@ -1,5 +1,6 @@
 import { WithdrawDecisionDocument } from "../api/generated";
 import type { Send } from "../api/hooks";
+import { useMay } from "../auth/rights";
 import { useViewer, type Viewer } from "../auth/viewer";
 import type { MouseEventHandler } from "react";
 import type { Task } from "./load";
@@ -14,7 +15,7 @@ export function ballotsOf(task: Task, viewer: Viewer) {
   });
 }
 
-type Ballot = ReturnType<typeof ballotsOf>[number];
+export type Ballot = ReturnType<typeof ballotsOf>[number];
 
 const ballotName = ({ role, onBehalfOf }: Pick<Ballot, "role" | "onBehalfOf">) =>
   onBehalfOf ? `${role}, for ${onBehalfOf.name}` : role;
@@ -29,6 +30,7 @@ interface OwnDecisionsProps {
 /** The viewer's decisions at this step, each of which they can withdraw. */
 export function OwnDecisions({ task, busy, once }: OwnDecisionsProps) {
   const viewer = useViewer();
+  const mayWithdraw = useMay("decide");
   if (task.outcome) return null;
   return task.slate.map(
     ({ role, actor, decision }) =>
@@ -38,13 +40,15 @@ export function OwnDecisions({ task, busy, once }: OwnDecisionsProps) {
             You {verdicts[decision.verdict].past} as{" "}
             {ballotName({ role, onBehalfOf: actor.id === viewer.id ? null : actor })}.
           </strong>
-          <button
-            type="button"
-            disabled={busy}
-            onClick={once((send) => send(WithdrawDecisionDocument, { input: { decisionId: decision.id } }))}
-          >
-            Withdraw
-          </button>
+          {mayWithdraw && (
+            <button
+              type="button"
+              disabled={busy}
+              onClick={once((send) => send(WithdrawDecisionDocument, { input: { decisionId: decision.id } }))}
+            >
+              Withdraw
+            </button>
+          )}
         </div>
       ),
   );

@@ -1,15 +1,9 @@
 import { Check, Pencil } from "lucide-react";
 import { lazy, Suspense, useId, useRef, useState, type MouseEvent } from "react";
-import {
-  AddCommentDocument,
-  AmendTaskDocument,
-  RecordDecisionDocument,
-  SubmitTaskDocument,
-  type Verdict,
-} from "../api/generated";
+import { AmendTaskDocument, RecordDecisionDocument, SubmitTaskDocument, type Verdict } from "../api/generated";
 import { useCommand, type Send } from "../api/hooks";
+import { ScopeNote, useMay } from "../auth/rights";
 import { useDraft, useViewer } from "../auth/viewer";
-import { applyEdits, type DataEdits } from "../fields/edits";
 import { FormError } from "../fields/failures";
 import { listOf } from "../ui/words";
 import {
@@ -20,26 +14,16 @@ import {
   type AmendmentResult,
 } from "./amendment";
 import { BallotChoice, ballotsOf, OwnDecisions } from "./Ballots";
+import { useAnswers, useComment } from "./drafts";
+import { isFinal } from "./effects";
 import type { Task } from "./load";
 import type { Reading } from "./reading";
+import { awaitsRevision } from "./SentBack";
+import { amendmentQuestion, ConfirmVerdict, questionAbout, VerdictButtons } from "./VerdictButtons";
 import { verdicts } from "./verdicts";
 
 const DataFields = lazy(() => import("../fields/DataFields"));
 const Amend = lazy(() => import("./Amend"));
-
-/** The answers that the viewer has typed for the task's current step. */
-function useAnswers(task: Task) {
-  const [draft, setDraft, clear] = useDraft<{ step: string; edits: DataEdits } | null>(`answers.${task.id}`, null);
-  const fields = task.workflow.steps.find(({ name }) => name === task.step.name)?.answers ?? [];
-  const edits = draft?.step === task.step.name ? draft.edits : undefined;
-  return {
-    fields,
-    edits,
-    clear,
-    onChange: (next: DataEdits) => setDraft({ step: task.step.name, edits: next }),
-    read: () => edits && applyEdits(fields, {}, edits, "answers"),
-  };
-}
 
 /** The viewer's answers, amendment, text box and buttons. The text is sent with a decision, or alone as a comment. */
 export function Composer({ task, reading, revising }: { task: Task; reading: Reading; revising: boolean }) {
@@ -48,30 +32,28 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
   const form = useRef<HTMLFormElement>(null);
   const textBox = useRef<HTMLTextAreaElement>(null);
   const { run, busy, error, clearError } = useCommand();
-  const [text, setText, clearText] = useDraft(`comment.${task.id}`, "");
+  const mayComment = useMay("comment");
+  const typed = useComment(task);
   const [savedAmendment, setAmendment, clearAmendment] = useDraft<AmendmentDraft | null>(`amend.${task.id}`, null);
   const [result, setResult] = useState<AmendmentResult>();
   const [noteMissing, setNoteMissing] = useState(false);
   const [chosen, choose] = useState("");
+  const [asking, setAsking] = useState<{ verdict: Verdict; about: string }>();
   const answers = useAnswers(task);
   const ballots = ballotsOf(task, viewer);
-  const ballot = ballots.find(({ key }) => key === chosen) ?? ballots[0];
+  const ballot = ballots.find(({ key }) => key === chosen) ?? ballots.find(({ decision }) => !decision) ?? ballots[0];
   const amendment = ballot ? savedAmendment : null;
   const locked = busy || revising || !reading.current;
   const entryId = reading.seen.entry.id;
-  const comment = text.trim() ? text : null;
+  const { comment } = typed;
   const needNote = ballot ? task.step.requireNote : [];
 
-  async function sendComment(send: Send) {
-    if (!comment) return;
-    await send(AddCommentDocument, { input: { taskId: task.id, comment } });
-    clearText();
-  }
   function decisionInput() {
     return { entryId, comment, role: ballot?.role, onBehalfOf: ballot?.onBehalfOf?.id, answers: answers.read() };
   }
   function clearDrafts() {
-    clearText();
+    choose("");
+    typed.clear();
     answers.clear();
     clearAmendment();
   }
@@ -92,7 +74,7 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
     clearDrafts();
   }
   async function submit(send: Send) {
-    await sendComment(send);
+    await typed.post(send);
     const { submitTask } = await send(SubmitTaskDocument, { input: { entryId } });
     reading.advance(submitTask?.task);
   }
@@ -102,14 +84,40 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
     setResult(undefined);
     void run(work);
   };
-  /** Like `once`, but sends nothing while a date is half typed, a file is uploading, or the verdict lacks its reason. */
-  const whenComplete = (verdict: Verdict, work: (send: Send) => Promise<unknown>) => (event: MouseEvent) => {
-    if (!form.current?.reportValidity()) return;
+  function sendVerdict(verdict: Verdict, event: MouseEvent) {
+    // Until it has succeeded the form keeps this role, so that trying again after a lost reply cannot decide in another.
+    choose(ballot?.key ?? "");
+    once((send) => (amendment ? amend(send, amendment) : decide(send, verdict)))(event);
+  }
+  function questionBefore(verdict: Verdict) {
+    if (amendment) return amendmentQuestion;
+    const effect = ballot?.effects.find((other) => other.verdict === verdict);
+    return effect && isFinal(effect) ? questionAbout(effect) : undefined;
+  }
+  // A question is dropped if the task moves, or the viewer's place changes, before they answer.
+  const about = `${task.entry.id} ${ballot?.key ?? ""}`;
+  const question = asking?.about === about && !locked ? questionBefore(asking.verdict) : undefined;
+  if (asking && !question) setAsking(undefined);
+
+  /** Sends nothing while a date is half typed, a file is uploading, or the verdict lacks its reason. */
+  function onVerdict(verdict: Verdict, event: MouseEvent) {
+    if (event.detail > 1 || !form.current?.reportValidity()) return;
     const missing = needNote.includes(verdict) && !comment;
     setNoteMissing(missing);
     if (missing) textBox.current?.focus();
-    else once(work)(event);
-  };
+    else if (questionBefore(verdict)) setAsking({ verdict, about });
+    else sendVerdict(verdict, event);
+  }
+
+  const ownDecisions = <OwnDecisions task={task} busy={busy} once={once} />;
+  if (!mayComment) {
+    return (
+      <div className="composer stack tight">
+        {ownDecisions}
+        <ScopeNote needs="comment" />
+      </div>
+    );
+  }
 
   const askForNote = noteMissing && !comment && needNote.length > 0;
   return (
@@ -120,7 +128,7 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
           {result.text}
         </p>
       )}
-      <OwnDecisions task={task} busy={busy} once={once} />
+      {ownDecisions}
       {ballot && <BallotChoice ballots={ballots} chosen={ballot} onChoose={choose} />}
       <Suspense>
         {amendment && <Amend task={task} draft={amendment} error={error} onChange={setAmendment} />}
@@ -144,11 +152,11 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
         aria-invalid={askForNote}
         placeholder={ballot ? "Say why, or just leave a comment" : "Leave a comment"}
         rows={2}
-        value={text}
+        value={typed.text}
         readOnly={busy}
-        onChange={(event) => setText(event.target.value)}
+        onChange={(event) => typed.onChange(event.target.value)}
         onKeyDown={(event) => {
-          if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !busy) void run(sendComment);
+          if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && !busy) void run(typed.post);
         }}
       />
       {needNote.length > 0 && (
@@ -165,37 +173,28 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
       {reading.changedByOthers && (ballot ?? task.viewerCan.submit) && (
         <p className="warn">The task has changed. Use the notice at the top to look at it first.</p>
       )}
+      {ballot && !amendment && (
+        <VerdictButtons ballot={ballot} locked={locked} hasNewAnswers={Boolean(answers.edits)} onClick={onVerdict} />
+      )}
+      {asking && question && (
+        <ConfirmVerdict
+          question={question}
+          onConfirm={(event) => sendVerdict(asking.verdict, event)}
+          onClose={() => setAsking(undefined)}
+        />
+      )}
       <div className="row verdicts">
         {amendment && (
           <button
             type="button"
             className="approve"
             disabled={locked || amendment.revision !== task.revision || task.viewerCan.amend.length === 0}
-            onClick={whenComplete("APPROVE", (send) => amend(send, amendment))}
+            onClick={(event) => onVerdict("APPROVE", event)}
           >
             <Check />
             Amend and approve
           </button>
         )}
-        {ballot &&
-          !amendment &&
-          (Object.keys(verdicts) as Verdict[]).map((verdict) => {
-            const { Icon, tone, verb } = verdicts[verdict];
-            const leads = verdict === "APPROVE" && !ballot.decision;
-            const given = ballot.decision?.verdict === verdict && ballot.decision.decider.id === viewer.id;
-            return (
-              <button
-                key={verdict}
-                type="button"
-                className={leads ? "approve" : ""}
-                disabled={locked || (given && !answers.edits)}
-                onClick={whenComplete(verdict, (send) => decide(send, verdict))}
-              >
-                <Icon className={leads ? "" : tone} />
-                {verb}
-              </button>
-            );
-          })}
         {(amendment ?? task.viewerCan.amend.length > 0) && (
           <button
             type="button"
@@ -213,11 +212,16 @@ export function Composer({ task, reading, revising }: { task: Task; reading: Rea
           </button>
         )}
         {task.viewerCan.submit && (
-          <button type="button" className="primary" disabled={locked} onClick={once(submit)}>
+          <button
+            type="button"
+            className={awaitsRevision(task) ? "" : "primary"}
+            disabled={locked}
+            onClick={once(submit)}
+          >
             Submit
           </button>
         )}
-        <button type="button" className="last" disabled={busy || !comment} onClick={once(sendComment)}>
+        <button type="button" className="last" disabled={busy || !comment} onClick={once(typed.post)}>
           Comment
         </button>
       </div>

@@ -15,6 +15,7 @@ import { capitalize, stepTitle } from "../ui/words";
 import type { Task } from "./load";
 import type { Reading } from "./reading";
 import { verdicts } from "./verdicts";
+import { ReceiptWarning, RunningJobWarning } from "./warnings";
 
 export function StepOptions({ steps }: { steps: { name: string; title: string }[] }) {
   return steps.map(({ name, title }) => (
@@ -44,6 +45,7 @@ export function CancelTask({ task }: { task: Task }) {
       }
     >
       <p>It closes where it is. Only a manager can open it again.</p>
+      <RunningJobWarning task={task} doing="Cancelling" />
       <Reason optional />
     </DialogButton>
   );
@@ -69,7 +71,12 @@ export function MoveTask({ task, reading }: { task: Task; reading: Reading }) {
         reading.advance(moveTask?.task);
       }}
     >
-      <p>Moving forward skips approvals. Moving back stops the decisions from that step on from counting.</p>
+      <p>
+        Moving back stops the decisions from that step on from counting. A move to any step after the start of the
+        review can skip approvals, so the task and its next receipt are marked as overridden.
+      </p>
+      <ReceiptWarning task={task} doing="Reopening" />
+      <RunningJobWarning task={task} doing={task.outcome ? "Reopening" : "Moving"} />
       <Destination task={task} />
       <Reason />
     </DialogButton>
@@ -179,12 +186,15 @@ export function DeleteTask({ task }: { task: Task }) {
   return (
     <DialogButton
       label="Delete"
+      needs="administer"
       title="Delete this task"
       confirm="Delete permanently"
       danger
       onSubmit={(send) => send(DeleteTaskDocument, { input: { taskId: task.id } }).then(() => navigate("/tasks"))}
     >
       <p>This erases the task with its decisions and its history. It cannot be undone.</p>
+      <ReceiptWarning task={task} doing="Deleting" />
+      <RunningJobWarning task={task} doing="Deleting" />
     </DialogButton>
   );
 }

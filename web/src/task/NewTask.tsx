@@ -3,21 +3,32 @@ import { Link, useLocation } from "wouter";
 import { hasCode } from "../api/client";
 import { CreateTaskDocument, WorkflowDocument, type NewSeat, type WorkflowDetailFragment } from "../api/generated";
 import { useCommand, useGraph, type Send } from "../api/hooks";
-import { useDraft } from "../auth/viewer";
+import { ScopeNote, useMay } from "../auth/rights";
+import { useDraft, useViewer } from "../auth/viewer";
 import { applyEdits } from "../fields/edits";
 import { FormError } from "../fields/failures";
-import { PersonInput } from "../fields/PersonInput";
-import { ActorInput, Field, useWorkflows } from "../ui/forms";
+import { PersonPicker } from "../people/PersonPicker";
+import { Field, useWorkflows } from "../ui/forms";
 import { NotFound, Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { capitalize, stepTitle, taskPath } from "../ui/words";
 import { LazyDiagram } from "../workflows/LazyDiagram";
 import { WorkflowCards } from "../workflows/WorkflowList";
 import { ContentFields } from "./ContentFields";
+import { newIdempotencyKey } from "./drafts";
 import type { Edits } from "./edits";
 import { WhoIsAsked } from "./WhoIsAsked";
 
 export default function NewTask({ name }: { name?: string }) {
+  if (!useMay("request")) {
+    return (
+      <Page title="New task">
+        <Empty icon={Lock} title="Your token cannot create tasks">
+          <ScopeNote needs="request" />
+        </Empty>
+      </Page>
+    );
+  }
   return name ? <WithWorkflow name={name} /> : <ChooseWorkflow />;
 }
 
@@ -102,7 +113,7 @@ function CreateForm({ workflow }: { workflow: WorkflowDetailFragment }) {
   async function create(send: Send) {
     const input = {
       ...readInput(),
-      idempotencyKey: draft.idempotencyKey ?? crypto.getRandomValues(new Uint32Array(4)).join("-"),
+      idempotencyKey: draft.idempotencyKey ?? newIdempotencyKey(),
     };
     setDraft({ ...draft, idempotencyKey: input.idempotencyKey });
     const { createTask } = await send(CreateTaskDocument, { input }).catch((cause: unknown) => {
@@ -134,7 +145,10 @@ function CreateForm({ workflow }: { workflow: WorkflowDetailFragment }) {
         </Field>
         {workflow.viewerCanProxy && (
           <Field label="Requested for" optional hint="They get an author's rights and limits.">
-            <PersonInput text={draft.requestedFor} onType={(requestedFor) => setDraft({ ...draft, requestedFor })} />
+            <PersonPicker
+              value={draft.requestedFor}
+              onChange={(requestedFor) => setDraft({ ...draft, requestedFor })}
+            />
           </Field>
         )}
       </div>
@@ -171,6 +185,9 @@ function Invitations({ workflow, seats, onChange }: InvitationsProps) {
     { role: "watcher" },
     { role: "collaborator" },
   ];
+  const viewer = useViewer();
+  const invitable = (seat: NewSeat) =>
+    offers.flatMap(({ step, role, from }) => (from && step === seat.step && role === seat.role ? [from] : []));
   const describe = ({ step, role }: Omit<NewSeat, "holder">) =>
     capitalize(step ? `${role} at ${stepTitle(workflow, step)}` : role);
   return (
@@ -179,11 +196,12 @@ function Invitations({ workflow, seats, onChange }: InvitationsProps) {
       {seats.map((seat, index) => (
         <div className="invitation" key={index}>
           <Field label={describe(seat)}>
-            <ActorInput
+            <PersonPicker
               groups={!seat.step}
-              from={offers.find(({ step, role }) => step === seat.step && role === seat.role)?.from}
+              among={seat.step ? invitable(seat) : undefined}
+              except={[viewer.id]}
               value={seat.holder}
-              onChange={(event) => onChange(seats.with(index, { ...seat, holder: event.target.value }))}
+              onChange={(holder) => onChange(seats.with(index, { ...seat, holder }))}
             />
           </Field>
           <button

@@ -1,29 +1,23 @@
 import { ArrowLeftRight, X } from "lucide-react";
 import { useState } from "react";
 import {
-  AddSeatDocument,
   RemoveSeatDocument,
   ReplaceSeatDocument,
   SetRunnerDocument,
   type PlaceFragment,
   type SeatDetailFragment,
 } from "../api/generated";
-import { useViewer } from "../auth/viewer";
+import { PersonPicker } from "../people/PersonPicker";
 import { Person } from "../ui/Avatar";
 import { DialogButton } from "../ui/Dialog";
-import { ActorInput, Checkbox, Field, textOf } from "../ui/forms";
+import { Field, textOf } from "../ui/forms";
 import { capitalize, stepTitle } from "../ui/words";
+import { AddSeat } from "./AddSeat";
+import { useHolderName } from "./Holder";
 import type { Task } from "./load";
-import { StepOptions } from "./Manage";
+import { helperRoles, useIsAuthor } from "./roles";
+import { requireNoWarning, SeatWarning } from "./SeatWarning";
 import { verdicts } from "./verdicts";
-
-const helperRoles = ["watcher", "collaborator"];
-export const rolesThatNeverDecide = [...helperRoles, "runner"];
-
-function useIsAuthor(task: Task): boolean {
-  const { id } = useViewer();
-  return id === task.author.id || id === task.requestedFor?.id;
-}
 
 /** Shows who decides at this step, their decisions, and the task's own seats. */
 export function People({ task }: { task: Task }) {
@@ -105,11 +99,15 @@ function Seat({ task, seat, replaceable, removable }: SeatProps) {
   const where = helper || seat.everyStep ? "" : ` at ${stepTitle(task.workflow, seat.step)}`;
   // A seat keeps its id when it is handed over, so the dialogs name the holder that they opened with.
   const [holder, setHolder] = useState(seat.holder);
+  const [successor, setSuccessor] = useState("");
+  const [name, nameBefore] = [useHolderName(seat.holder), useHolderName(holder)];
+  const { step, role, required, everyStep } = seat;
+  const replacement = { taskId: task.id, step, role, required, everyStep, holder: successor };
   const shown = { seatId: seat.id, expectedHolder: holder };
   const handedOver = holder !== seat.holder && (
     <p className="note warn" role="alert">
       <span className="grow">
-        Someone else has given this seat from {holder} to {seat.holder}.
+        Someone else has given this seat from {nameBefore} to {name}.
       </span>
       <button type="button" onClick={() => setHolder(seat.holder)}>
         Go on
@@ -119,7 +117,7 @@ function Seat({ task, seat, replaceable, removable }: SeatProps) {
   return (
     <div className="seat">
       <span className="grow">
-        {seat.holder}{" "}
+        <bdi title={seat.holder}>{capitalize(name)}</bdi>{" "}
         <span className="muted">
           {helper || seat.required ? "" : "excused as "}
           {seat.role + where}
@@ -129,22 +127,29 @@ function Seat({ task, seat, replaceable, removable }: SeatProps) {
         <DialogButton
           className="icon"
           label={<ArrowLeftRight />}
-          title={`Replace ${seat.holder}`}
-          onOpen={() => setHolder(seat.holder)}
+          title={`Replace ${name}`}
+          onOpen={() => {
+            setHolder(seat.holder);
+            setSuccessor("");
+          }}
           confirm="Replace"
-          onSubmit={(send, form) => send(ReplaceSeatDocument, { input: { ...shown, holder: textOf(form, "holder") } })}
+          onSubmit={async (send, form) => {
+            await requireNoWarning(send, replacement, form);
+            await send(ReplaceSeatDocument, { input: { ...shown, holder: successor } });
+          }}
         >
           {handedOver}
           <Field label="New holder">
-            <ActorInput name="holder" groups required />
+            <PersonPicker groups required except={[seat.holder]} value={successor} onChange={setSuccessor} />
           </Field>
+          <SeatWarning seat={replacement} canOverrule />
         </DialogButton>
       )}
       {removable && (
         <DialogButton
           className="icon"
           label={<X />}
-          title={`Remove ${seat.holder}`}
+          title={`Remove ${name}`}
           onOpen={() => setHolder(seat.holder)}
           confirm="Remove"
           danger
@@ -152,90 +157,13 @@ function Seat({ task, seat, replaceable, removable }: SeatProps) {
         >
           {handedOver}
           <p>
-            They will no longer be {seat.role + where}.
+            They will no longer be {helper || seat.required ? "" : "excused as "}
+            {seat.role + where}.
             {seat.required && " If the others have given enough approvals, the task moves on at once."}
           </p>
         </DialogButton>
       )}
     </div>
-  );
-}
-
-export function AddSeat({ task, role }: { task: Task; role?: string | null }) {
-  return (
-    <DialogButton
-      label="Add someone"
-      title="Add someone to this task"
-      confirm="Add"
-      onSubmit={(send, form) =>
-        send(AddSeatDocument, {
-          input: {
-            taskId: task.id,
-            role: textOf(form, "role"),
-            holder: textOf(form, "holder"),
-            step: textOf(form, "step") || undefined,
-            required: form.has("excuse") ? false : undefined,
-            everyStep: form.has("everyStep") || undefined,
-          },
-        })
-      }
-    >
-      <SeatFields task={task} suggested={role} />
-    </DialogButton>
-  );
-}
-
-/** A manager may seat anyone anywhere; an author may seat only those whom the workflow lets them invite. */
-function SeatFields({ task, suggested }: { task: Task; suggested?: string | null }) {
-  const { manage } = task.viewerCan;
-  const author = useIsAuthor(task);
-  const invitations = task.workflow.steps.flatMap((step) => step.invitations.map((offer) => ({ step, ...offer })));
-  const atThisStep = task.quorum.gates.flatMap((gate) => gate.rules.map((rule) => rule.role));
-  const deciding = manage
-    ? [...atThisStep, ...task.workflow.roles, "approver", "reviewer"]
-    : invitations.filter(() => author).map((offer) => offer.role);
-  const roles = [...new Set([...deciding, ...helperRoles])];
-  const [role, setRole] = useState(suggested ?? roles[0] ?? "");
-  const offers = invitations.filter((offer) => offer.role === role);
-  const decides = !helperRoles.includes(role);
-  return (
-    <>
-      <Field label="Role">
-        <select name="role" value={role} onChange={(event) => setRole(event.target.value)}>
-          {roles.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-      </Field>
-      <Field label="Who">
-        <ActorInput
-          name="holder"
-          required
-          groups={manage || !decides}
-          from={manage || offers.length !== 1 ? undefined : offers[0]?.from}
-        />
-      </Field>
-      {decides && (
-        <Field label="At step">
-          <select name="step" key={role} defaultValue={manage && !atThisStep.includes(role) ? "" : task.step.name}>
-            {manage && <option value="">The next that asks for this role</option>}
-            <StepOptions
-              steps={
-                manage
-                  ? task.workflow.steps.filter((step) => !step.outcome)
-                  : [...new Set(offers.map(({ step }) => step))]
-              }
-            />
-          </select>
-        </Field>
-      )}
-      {decides && manage && (
-        <>
-          <Checkbox name="everyStep" label="At every other step too" />
-          <Checkbox name="excuse" label="Excuse them: their decision is not needed and does not count" />
-        </>
-      )}
-    </>
   );
 }
 
@@ -258,7 +186,7 @@ function SetRunner({ task }: { task: Task }) {
         label="Runner"
         hint={`Who does the work at ${capitalize(step.title)}. Leave it empty to use the workflow's runner.`}
       >
-        <ActorInput name="actor" defaultValue={runner?.id} />
+        <PersonPicker name="actor" defaultValue={runner?.id} />
       </Field>
     </DialogButton>
   );

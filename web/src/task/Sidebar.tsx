@@ -1,6 +1,5 @@
 import { Download } from "lucide-react";
 import { Link } from "wouter";
-import { useViewer } from "../auth/viewer";
 import { CopyButton } from "../ui/Dialog";
 import { LazyDiagram } from "../workflows/LazyDiagram";
 import type { Task } from "./load";
@@ -9,7 +8,6 @@ import { People } from "./People";
 import type { Reading } from "./reading";
 
 export function Sidebar({ task, reading }: { task: Task; reading: Reading }) {
-  const viewer = useViewer();
   const { workflow } = task;
   return (
     <aside aria-label="Details">
@@ -40,7 +38,7 @@ export function Sidebar({ task, reading }: { task: Task; reading: Reading }) {
           <h2>Manage</h2>
           <div className="row">
             <MoveTask task={task} reading={reading} />
-            {viewer.admin && <DeleteTask task={task} />}
+            <DeleteTask task={task} />
             {!task.outcome && task.decisions.nodes.length > 0 && <SupersedeDecisions task={task} />}
             {!task.outcome && <ClearDecisions task={task} />}
           </div>

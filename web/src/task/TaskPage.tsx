@@ -9,7 +9,7 @@ import { NotFound, Page } from "../ui/Page";
 import { Loaded, Skeleton } from "../ui/states";
 import { StatusBadge } from "../ui/Status";
 import { Ago } from "../ui/Time";
-import { capitalize, requester } from "../ui/words";
+import { capitalize, requester, stepTitle } from "../ui/words";
 import { Changes } from "./Changes";
 import { Content } from "./Content";
 import type { Edits } from "./edits";
@@ -17,6 +17,7 @@ import { taskKey, useTask, type Task, type TaskWithHistory } from "./load";
 import { CancelTask } from "./Manage";
 import { ProgressBox } from "./ProgressBox";
 import { useReading, type Reading } from "./reading";
+import { SentBack } from "./SentBack";
 import { Sidebar } from "./Sidebar";
 import { Timeline } from "./Timeline";
 
@@ -39,6 +40,8 @@ function TaskView({ task, history }: TaskWithHistory) {
   const top = useRef<HTMLDivElement>(null);
   useChanges(TaskChangedDocument, { id: task.id }, () => refresh(...taskKey(task.id)));
 
+  const revise = task.viewerCan.revise && !edits ? () => setEdits({ revision: task.revision, data: {} }) : undefined;
+
   function look() {
     flushSync(reading.markSeen);
     scrollTo(0, 0);
@@ -52,9 +55,7 @@ function TaskView({ task, history }: TaskWithHistory) {
       crumb={task.ref ?? task.workflow.title}
       actions={
         <>
-          {task.viewerCan.revise && !edits && (
-            <button onClick={() => setEdits({ revision: task.revision, data: {} })}>Revise</button>
-          )}
+          {revise && !task.sentBack && <button onClick={revise}>Revise</button>}
           {task.viewerCan.cancel && <CancelTask task={task} />}
         </>
       }
@@ -62,7 +63,8 @@ function TaskView({ task, history }: TaskWithHistory) {
       {reading.changedByOthers && !task.outcome && <ChangeNotice task={task} reading={reading} onLook={look} />}
       <div className="split">
         <div className="stack wide" ref={top} tabIndex={-1}>
-          <Heading task={task} />
+          <Heading task={task} history={history} />
+          <SentBack task={task} history={history} onRevise={revise} />
           <Changes task={task} history={history} readRevision={reading.readRevision} />
           {edits ? (
             <Suspense fallback={<Skeleton />}>
@@ -87,7 +89,7 @@ function TaskView({ task, history }: TaskWithHistory) {
   );
 }
 
-function Heading({ task }: { task: Task }) {
+function Heading({ task, history }: TaskWithHistory) {
   return (
     <div className="heading">
       <h1 dir="auto">{task.title}</h1>
@@ -100,12 +102,23 @@ function Heading({ task }: { task: Task }) {
           {task.revision > 1 && <> · revision {task.revision}</>}
         </span>
       </p>
-      {task.overridden && (
-        <p className="note warn">
-          <TriangleAlert />A manager moved this task past the start of its review, so it may have skipped approvals.
-        </p>
-      )}
+      {task.overridden && <Override task={task} history={history} />}
     </div>
+  );
+}
+
+/** Names the manager's move that marked the task as overridden. The task may have gone on normally since. */
+function Override({ task, history }: TaskWithHistory) {
+  const move = history
+    .filter((event) => event.__typename === "TaskEvent")
+    .findLast(({ type, cause }) => type === "TASK_MOVED" && cause === "MANUAL");
+  if (!move) return null;
+  return (
+    <p className="note warn">
+      <TriangleAlert />
+      {move.actor?.name} moved this task by hand to {stepTitle(task.workflow, move.step ?? "")}, so it may have skipped
+      approvals before that step.
+    </p>
   );
 }
 
