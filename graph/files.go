@@ -10,21 +10,23 @@ import (
 )
 
 // fileRoutes implements transport.Files.
-type fileRoutes struct{ *resolver }
+type fileRoutes struct{ router }
 
-func (r fileRoutes) Admit(ctx context.Context) (actor string, err error) {
+func (f fileRoutes) Admit(ctx context.Context) (actor string, err error) {
+	r := f.resolverOf(ctx)
 	viewer := r.viewer(ctx)
 	if viewer.ReadsOnlyDirectory() {
 		return "", errOnlyDirectory
 	}
-	return viewer.Actor.ID, r.rate.Allow(viewer.Actor.ID)
+	return callerOf(ctx), r.rate.Allow(viewer.Actor.ID)
 }
 
-func (r fileRoutes) Upload(ctx context.Context, name string, size int64, body io.Reader) (approval.FileValue, error) {
-	return r.Store.UploadFile(ctx, auth.Credential(ctx), name, size, body)
+func (f fileRoutes) Upload(ctx context.Context, name string, size int64, body io.Reader) (approval.FileValue, error) {
+	return f.resolverOf(ctx).Store.UploadFile(ctx, auth.Credential(ctx), name, size, body)
 }
 
-func (r fileRoutes) Open(ctx context.Context, taskID, sha256 string) (*transport.Download, error) {
+func (f fileRoutes) Open(ctx context.Context, taskID, sha256 string) (*transport.Download, error) {
+	r := f.resolverOf(ctx)
 	if _, err := r.sync(ctx); err != nil {
 		return nil, err
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/service/auth"
 	"github.com/quorate/quorate/internal/service/feed"
+	"github.com/quorate/quorate/internal/service/spaces"
 	"github.com/quorate/quorate/store"
 )
 
@@ -31,6 +32,8 @@ type Config struct {
 	Feed   *feed.Feed
 	Auth   *auth.Authenticator
 	Logger *slog.Logger
+	// Spaces is nil if the store is the only space. Otherwise it takes the place of Auth.
+	Spaces *spaces.Set
 
 	AllowedOrigins []string
 	// RateLimit is how many operations an actor may start each second. 0 means no limit.
@@ -41,17 +44,19 @@ type Config struct {
 
 // NewHandler returns the handler of the GraphQL endpoint.
 func NewHandler(config Config) *transport.Handler {
-	r := &resolver{Config: config, rate: limits.NewRateLimiter(config.RateLimit), renderings: newRenderings()}
-	r.checking = semaphore.NewWeighted(checkingBytes)
-	schema := generated.NewExecutableSchema(generated.Config{Resolvers: r})
-	r.schema = schema.Schema()
-	return transport.New(schema, transport.Config{
-		Authenticate:   config.Auth.Authenticate,
-		Actor:          func(ctx context.Context) string { return auth.Credential(ctx).ActorID() },
+	r := newResolver(config, semaphore.NewWeighted(checkingBytes))
+	bySpace := router{r.executable, r}
+	authenticate := config.Auth.Authenticate
+	if config.Spaces != nil {
+		authenticate = config.Spaces.Authenticate
+	}
+	return transport.New(bySpace, transport.Config{
+		Authenticate:   authenticate,
+		Actor:          callerOf,
 		ReadShare:      config.Store.ReadShare(),
-		Watch:          r.watch,
-		Admit:          r.admit,
-		Files:          fileRoutes{r},
+		Watch:          bySpace.watch,
+		Admit:          bySpace.admit,
+		Files:          fileRoutes{bySpace},
 		Extensions:     []graphql.HandlerExtension{pullExtension{}},
 		PresentError:   r.presentError,
 		Recover:        r.recoverPanic,
@@ -59,12 +64,21 @@ func NewHandler(config Config) *transport.Handler {
 	})
 }
 
+// resolver answers for one space.
 type resolver struct {
 	Config
+	executable graphql.ExecutableSchema
 	schema     *ast.Schema
 	rate       *limits.RateLimiter
 	renderings *renderings
-	checking   *semaphore.Weighted // Bytes of the workflow files that are being checked.
+	checking   *semaphore.Weighted // Bytes of the workflow files that are being checked, in all spaces.
+}
+
+func newResolver(config Config, checking *semaphore.Weighted) *resolver {
+	r := &resolver{Config: config, rate: limits.NewRateLimiter(config.RateLimit), renderings: newRenderings(), checking: checking}
+	r.executable = generated.NewExecutableSchema(generated.Config{Resolvers: r})
+	r.schema = r.executable.Schema()
+	return r
 }
 
 type (

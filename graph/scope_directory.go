@@ -12,7 +12,7 @@ import (
 // directoryOperations are the root fields that serve a token whose only scope is DIRECTORY. A field
 // that is added to the schema is closed to such a token until it is listed here.
 var directoryOperations = []string{
-	"__typename", "__schema", "__type", "viewer", "viewerScopes", "actor", "actors", "group", "groups",
+	"__typename", "__schema", "__type", "viewer", "space", "viewerScopes", "actor", "actors", "group", "groups",
 	"saveActor", "setGroupMembers", "changeGroupMembers", "deleteGroup",
 }
 

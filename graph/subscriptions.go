@@ -15,11 +15,6 @@ import (
 	"github.com/quorate/quorate/store"
 )
 
-// watch arranges for a websocket or SSE stream to end when its caller loses access.
-func (r *resolver) watch(ctx context.Context, end func(error)) (stop func()) {
-	return r.Feed.Watch(auth.Credential(ctx), end)
-}
-
 func (r subscriptionResolver) Events(ctx context.Context, filter *store.EventFilter, after *int64, afterHash *string) (<-chan model.Event, error) {
 	return streamEvents[model.Event](ctx, r, valueOf(filter), after, afterHash)
 }

@@ -3,7 +3,7 @@
 // Commands queue, and one committer applies whatever is waiting in a single
 // transaction that first locks the log's head row. That makes cursor order
 // commit order and leaves no race between commands. The price is one writer at
-// a time: more servers add readers, subscribers and failover, not writes.
+// a time in each space. A Store holds one space, and Spaces reaches the others.
 //
 // Errors are *approval.Refusal, Unavailable and OutcomeUnknown among them, or internal.
 //
@@ -46,6 +46,13 @@ type Options struct {
 	OnBatch func(commands int, took time.Duration, err error)
 }
 
+func (o Options) mode() database.Mode {
+	if o.Visit {
+		return database.ModeTool
+	}
+	return database.ModeServer
+}
+
 // Store is an open database with its log. It is safe for concurrent use.
 type Store struct {
 	db      *database.DB
@@ -54,6 +61,7 @@ type Store struct {
 	files   *files.Files
 	tokens  collections.Cache[string, *approval.Token] // The key is the hash of the secret.
 	options Options
+	space   *approval.Space
 }
 
 // DefaultPoolSize is the default of Options.PoolSize.
@@ -71,22 +79,23 @@ func Open(ctx context.Context, name string, options Options) (*Store, error) {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
 	}
-	mode := database.ModeServer
-	if options.Visit {
-		mode = database.ModeTool
-	}
-	db, err := database.Open(ctx, name, mode, options.Logger)
+	db, err := database.Open(ctx, name, options.mode(), options.Logger)
 	if err != nil {
 		return nil, err
 	}
 	if db.Remote && options.PoolSize > 0 {
 		db.SetPoolSize(options.PoolSize)
 	}
+	return start(ctx, db, &approval.Space{Name: approval.DefaultSpace, State: approval.SpaceReady}, options)
+}
+
+// start makes a store of an open database. If it fails, it closes the database.
+func start(ctx context.Context, db *database.DB, space *approval.Space, options Options) (*Store, error) {
 	log, err := eventlog.Open(ctx, db, eventlog.Options{Clock: options.Clock, OnBatch: options.OnBatch})
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	s := &Store{db: db, log: log, queue: queue.New(db, log), files: files.New(db, log), tokens: collections.NewCache[string, *approval.Token](tokenCacheSize, nil), options: options}
+	s := &Store{db: db, log: log, queue: queue.New(db, log), files: files.New(db, log), tokens: collections.NewCache[string, *approval.Token](tokenCacheSize, nil), options: options, space: space}
 	if err := s.indexOldTasks(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
@@ -107,10 +116,13 @@ func (s *Store) Ping(ctx context.Context) error { return s.log.Ping(ctx) }
 // or half of the processors on SQLite, where a read is work for this server's own processors.
 func (s *Store) ReadShare() int {
 	if s.db.Remote {
-		return max(1, s.db.Readers.Stats().MaxOpenConnections/2)
+		return max(1, s.db.PoolSize()/2)
 	}
 	return max(1, runtime.GOMAXPROCS(0)/2)
 }
+
+// Space says which space the store holds.
+func (s *Store) Space() *approval.Space { return s.space }
 
 // Now returns the time by the database's clock, as closely as this server knows it.
 func (s *Store) Now() time.Time { return s.log.Now() }

@@ -31,9 +31,27 @@ func hashSecret(secret string) string {
 	return hex.EncodeToString(sum[:])
 }
 
+// newSecret returns qrt_RANDOM in the default space, and qrt_SPACE_RANDOM in any other.
+func (s *Store) newSecret() string {
+	if !s.db.IsSpace() {
+		return secretPrefix + rand.Text()
+	}
+	return secretPrefix + s.space.Name + "_" + rand.Text()
+}
+
+// SpaceOfSecret returns the space that a token's secret names, or "" if it names none and so can
+// belong only to the default space. The name is part of what is hashed, so a secret with another name is unknown everywhere.
+func SpaceOfSecret(secret string) string {
+	rest, isOurs := strings.CutPrefix(secret, secretPrefix)
+	if !isOurs {
+		return ""
+	}
+	return rest[:max(0, strings.LastIndexByte(rest, '_'))]
+}
+
 // CreateToken makes a token. Only the secret's hash is stored, so it can be shown only this once.
 func (s *Store) CreateToken(ctx context.Context, c approval.Credential, command approval.CreateToken) (*approval.Token, string, error) {
-	secret := secretPrefix + rand.Text()
+	secret := s.newSecret()
 	token, err := runCommand(ctx, s, ticketFor(c, ""), command, func(b *eventlog.Batch) (*approval.Token, error) { return createToken(b, c, command, secret) })
 	if err != nil {
 		return nil, "", err
@@ -48,7 +66,7 @@ func (s *Store) FirstToken(ctx context.Context) (string, error) {
 		if b.Cursor() > 0 {
 			return "", nil
 		}
-		secret := secretPrefix + rand.Text()
+		secret := s.newSecret()
 		_, err := createToken(b, approval.As(approval.AdminID), approval.CreateToken{Label: "first token"}, secret)
 		return secret, err
 	})

@@ -53,7 +53,7 @@ func (v *View) event(e *approval.Event, task *Task) Event {
 	case approval.MarkerChanged:
 		return &MarkerEvent{common}
 	case approval.WorkflowApplied, approval.WorkflowArchived, approval.StepSeatChanged, approval.ActorChanged,
-		approval.GroupChanged, approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.CalendarChanged:
+		approval.GroupChanged, approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.SpaceChanged, approval.CalendarChanged:
 		return &AdminEvent{common}
 	}
 	// Only a newer server that shares the database can have written another type.

@@ -54,6 +54,13 @@ type CountPayload struct {
 	Task  *Task `json:"task"`
 }
 
+type CreateSpaceInput struct {
+	// Up to 40 letters, digits, `_` and `-`. It is stored in lower case.
+	Name string `json:"name"`
+	// A name from `--space-db`. Leave it out for the server's own database.
+	Database *string `json:"database,omitempty"`
+}
+
 type DecisionPayload struct {
 	Decision *Decision `json:"decision"`
 	Changed  bool      `json:"changed"`
@@ -119,6 +126,16 @@ type SeatPayload struct {
 	Changed bool           `json:"changed"`
 	// Null for a step seat.
 	Task *Task `json:"task,omitempty"`
+}
+
+type SpaceInput struct {
+	Name string `json:"name"`
+}
+
+type SpacePayload struct {
+	Space *Space `json:"space"`
+	// A token of that space's admin, shown this once.
+	Secret string `json:"secret"`
 }
 
 type TaskPayload struct {

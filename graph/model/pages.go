@@ -47,6 +47,8 @@ type (
 	ActorEdge          = Edge[*Actor]
 	GroupConnection    = Connection[*Group]
 	GroupEdge          = Edge[*Group]
+	SpaceConnection    = Connection[*Space]
+	SpaceEdge          = Edge[*Space]
 	EventConnection    = Connection[Event]
 	EventEdge          = Edge[Event]
 	DeliveryConnection = Connection[*Delivery]

@@ -35,6 +35,9 @@ func (t *Task) Receipt(ctx context.Context) (*string, error) {
 	if claims == nil {
 		return nil, nil
 	}
+	if name := t.view.store.Space().Name; name != approval.DefaultSpace {
+		claims.Space = name
+	}
 	signed, err := claims.Sign(keys[0])
 	return optional(signed), err
 }

@@ -24,6 +24,7 @@ import (
 	"github.com/quorate/quorate/internal/service/feed"
 	"github.com/quorate/quorate/internal/service/notify"
 	"github.com/quorate/quorate/internal/service/slackbot"
+	"github.com/quorate/quorate/internal/service/spaces"
 	"github.com/quorate/quorate/internal/service/telemetry"
 	"github.com/quorate/quorate/store"
 )
@@ -40,7 +41,8 @@ const (
 // Config describes a server.
 type Config struct {
 	Listen     string
-	DB         string // A SQLite path or a PostgreSQL URL or keywords.
+	DB         string   // A SQLite path or a PostgreSQL URL or keywords.
+	SpaceDBs   []string // Further databases for spaces, each as NAME=URL.
 	AdminToken string
 	OIDC       auth.OIDCConfig
 
@@ -65,6 +67,8 @@ type Server struct {
 	store    *store.Store
 	feed     *feed.Feed
 	notifier *notify.Notifier
+	auth     *auth.Authenticator
+	spaces   *spaces.Set
 	oidc     *auth.OIDC    // Nil without single sign-on.
 	slack    *slackbot.Bot // Nil without Slack.
 	metrics  *telemetry.Metrics
@@ -80,6 +84,10 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 	config.Store.Charge = transport.Charge
 	s = &Server{config: config, metrics: telemetry.NewMetrics()}
 	if err := config.check(); err != nil {
+		return nil, err
+	}
+	spaceDBs, err := parseSpaceDBs(config.SpaceDBs)
+	if err != nil {
 		return nil, err
 	}
 	if s.tls, err = loadTLS(config.TLSCert, config.TLSKey); err != nil {
@@ -98,11 +106,17 @@ func Open(ctx context.Context, config Config) (s *Server, err error) {
 	}
 	s.feed = feed.New(s.store)
 	s.oidc = auth.NewOIDC(s.store, config.OIDC, config.Logger)
-	s.metrics.Watch(s.store, s.feed.Subscribers)
+	s.auth = auth.New(s.store, config.AdminToken, s.oidc)
 	config.Notify.PublicURL = cmp.Or(config.Notify.PublicURL, s.URL())
 	if s.notifier, err = notify.New(ctx, s.store, config.Notify, config.Logger); err != nil {
 		return nil, errors.Join(err, s.close())
 	}
+	storage, err := s.store.Spaces(spaceDBs)
+	if err != nil {
+		return nil, errors.Join(err, s.close())
+	}
+	s.spaces = spaces.New(spaces.Config{Store: s.store, Auth: s.auth, Notifier: s.notifier, Storage: storage, Logger: config.Logger})
+	s.metrics.Watch(s.store, s.Subscribers, func() int { return s.spaces.Counts().Open })
 	if config.Slack.Enabled() {
 		if s.slack, err = slackbot.New(ctx, s.store, config.Slack, config.Notify.PublicURL, config.Logger); err != nil {
 			return nil, errors.Join(err, s.close())
@@ -181,7 +195,7 @@ func (s *Server) URL() string {
 }
 
 // Subscribers counts the open subscriptions and the calls that are waiting for a commit.
-func (s *Server) Subscribers() int { return s.feed.Subscribers() }
+func (s *Server) Subscribers() int { return s.feed.Subscribers() + s.spaces.Counts().Subscribers }
 
 // close releases the port, waits for accepted commands to commit, and closes the database.
 func (s *Server) close() error {
@@ -190,21 +204,24 @@ func (s *Server) close() error {
 	ctx, cancel := context.WithTimeout(context.Background(), flushGrace)
 	defer cancel()
 	defer s.traces.Close(ctx)
-	return s.store.Close()
+	var spacesErr error
+	if s.spaces != nil {
+		spacesErr = s.spaces.Close()
+	}
+	return errors.Join(spacesErr, s.store.Close())
 }
 
 // Run serves until ctx ends. It then closes streams in a way that tells clients to resume, answers the
 // requests that it has accepted, and closes the database.
 func (s *Server) Run(ctx context.Context) error {
 	config, log := s.config, s.config.Logger
-	authenticator := auth.New(s.store, config.AdminToken, s.oidc)
 	api := graph.NewHandler(graph.Config{
-		Store: s.store, Feed: s.feed, Auth: authenticator, Logger: log,
+		Store: s.store, Feed: s.feed, Auth: s.auth, Spaces: s.spaces, Logger: log,
 		AllowedOrigins: config.AllowedOrigins, RateLimit: config.RateLimit, PrivateDirectory: config.PrivateDirectory,
 	})
 	// There is no read or write timeout: waitForTask and streams stay open for a long time, and the API sets deadlines of its own.
 	server := &http.Server{
-		Handler:           logRequests(log, s.routes(api, authenticator)),
+		Handler:           logRequests(log, s.routes(api)),
 		TLSConfig:         s.tls,
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,
@@ -227,6 +244,7 @@ func (s *Server) Run(ctx context.Context) error {
 	if !config.NoBackground {
 		running.Go(func() { background.Run(ctx, s.store, log) })
 		running.Go(func() { s.notifier.Run(ctx) })
+		running.Go(func() { s.spaces.Run(ctx) })
 		if s.slack != nil {
 			running.Go(func() { s.slack.Run(ctx) })
 		}

@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/quorate/quorate/graph/playground"
 	"github.com/quorate/quorate/graph/transport"
+	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/core/receipt"
 	"github.com/quorate/quorate/internal/service/auth"
 	"github.com/quorate/quorate/internal/service/scim"
@@ -20,13 +22,13 @@ import (
 
 const readyTimeout = 3 * time.Second
 
-func (s *Server) routes(api *transport.Handler, authenticator *auth.Authenticator) http.Handler {
+func (s *Server) routes(api *transport.Handler) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", s.traces.Handler(api))
 	files := api.FileRoutes()
 	mux.Handle("/files", files)
 	mux.Handle("/files/", files)
-	mux.Handle(scim.Path+"/", scim.NewHandler(s.store, authenticator, cmp.Or(s.config.Notify.PublicURL, s.URL()), s.config.Logger))
+	mux.Handle(scim.Path+"/", scim.NewHandler(s.store, s.spaces, cmp.Or(s.config.Notify.PublicURL, s.URL()), s.config.Logger))
 	mux.Handle(playground.Path, playground.Handler())
 	mux.Handle(playground.Path+"/", playground.Handler())
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
@@ -83,12 +85,30 @@ func serveJSON(w http.ResponseWriter, value any) {
 }
 
 func (s *Server) serveReceiptKeys(w http.ResponseWriter, r *http.Request) {
-	keys, err := s.store.SigningKeys(r.Context())
+	name := approval.DefaultSpace
+	query, err := url.ParseQuery(r.URL.RawQuery)
+	if err != nil || len(query["space"]) > 1 {
+		http.Error(w, "name one space, as in ?space=NAME", http.StatusBadRequest)
+		return
+	}
+	// A blank name finds no space. It is probably an unset variable, and the default space's keys would be the wrong ones to trust.
+	if query.Has("space") {
+		name = approval.Normalize(query.Get("space"))
+	}
+	w.Header().Set("Access-Control-Allow-Origin", "*")
+	var keys []receipt.Key
+	err = s.spaces.Use(r.Context(), name, func(space *store.Store) (err error) {
+		keys, err = space.SigningKeys(r.Context())
+		return err
+	})
+	if approval.CodeOf(err) == approval.NotFound {
+		http.Error(w, "there is no such space", http.StatusNotFound)
+		return
+	}
 	if err != nil {
 		s.config.Logger.WarnContext(r.Context(), "cannot read the keys that sign receipts", "cause", err)
 		http.Error(w, "the database is not available", http.StatusServiceUnavailable)
 		return
 	}
-	w.Header().Set("Access-Control-Allow-Origin", "*")
 	serveJSON(w, receipt.PublicKeys(keys))
 }

@@ -46,6 +46,7 @@ func ServeCommand() *cobra.Command {
 	flags := cmd.Flags()
 	addListenFlag(cmd, &config)
 	addDBFlag(cmd, &config.DB)
+	addSpaceDBFlag(cmd, &config.SpaceDBs)
 	flags.IntVar(&config.Store.PoolSize, "db-pool-size", store.DefaultPoolSize, "the most `connections` for reads from PostgreSQL; a server opens two more")
 	flags.StringSliceVar(&config.AllowedOrigins, "allow-origin", nil, "another `origin` whose pages may call the API, such as https://app.example.com; may be repeated")
 	flags.IntVar(&config.RateLimit, "rate-limit", defaultRateLimit, "operations per second for each actor, or 0 for no limit")

@@ -2084,6 +2084,8 @@ const (
 	EventTypeCalendarChanged  EventType = "CALENDAR_CHANGED"
 	// A key that signs receipts was added, activated or retired.
 	EventTypeKeyChanged EventType = "KEY_CHANGED"
+	// A space was created or deleted, or the operator got a token for its admin.
+	EventTypeSpaceChanged EventType = "SPACE_CHANGED"
 )
 
 var AllEventType = []EventType{
@@ -2111,6 +2113,7 @@ var AllEventType = []EventType{
 	EventTypeWebhookChanged,
 	EventTypeCalendarChanged,
 	EventTypeKeyChanged,
+	EventTypeSpaceChanged,
 }
 
 // ExportTasksResponse is returned by ExportTasks on success.
@@ -4851,6 +4854,12 @@ type TaskFilter struct {
 	// The version of the task's workflow.
 	Version    *int  `json:"version"`
 	Overridden *bool `json:"overridden"`
+	// Whether `Task.sentBack` is set.
+	SentBack *bool `json:"sentBack"`
+	// Open tasks that wait for this actor to submit them: as the runner, or as the author at a drafting step or one with no runner.
+	Submitter *string `json:"submitter"`
+	// Tasks whose quorum is `STUCK`, unless they were cancelled. It includes closed tasks whose final step has a failed job.
+	Stuck *bool `json:"stuck"`
 }
 
 // GetWorkflow returns TaskFilter.Workflow, and is useful for accessing the field via an interface.
@@ -4921,6 +4930,15 @@ func (v *TaskFilter) GetVersion() *int { return v.Version }
 
 // GetOverridden returns TaskFilter.Overridden, and is useful for accessing the field via an interface.
 func (v *TaskFilter) GetOverridden() *bool { return v.Overridden }
+
+// GetSentBack returns TaskFilter.SentBack, and is useful for accessing the field via an interface.
+func (v *TaskFilter) GetSentBack() *bool { return v.SentBack }
+
+// GetSubmitter returns TaskFilter.Submitter, and is useful for accessing the field via an interface.
+func (v *TaskFilter) GetSubmitter() *string { return v.Submitter }
+
+// GetStuck returns TaskFilter.Stuck, and is useful for accessing the field via an interface.
+func (v *TaskFilter) GetStuck() *bool { return v.Stuck }
 
 // TaskPage includes the GraphQL fields of TaskConnection requested by the fragment TaskPage.
 type TaskPage struct {

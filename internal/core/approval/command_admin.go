@@ -24,6 +24,7 @@ type AdminChange struct {
 	Calendar   *Calendar
 	Delegation *Delegation
 	Token      *Token
+	Space      *Space
 }
 
 // Changed reports whether the command had anything to change.

@@ -146,7 +146,7 @@ func (p *past) apply(e *Event) {
 	case GroupChanged:
 		p.changeGroup(e)
 	case TaskRevised, TaskWasClosed, TaskCommented, TaskReminded, DecisionRecorded, DecisionSuperseded, DecisionCleared,
-		QuorumChanged, TaskDeleted, WorkflowApplied, WorkflowArchived, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged:
+		QuorumChanged, TaskDeleted, WorkflowApplied, WorkflowArchived, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged:
 		// These do not change the slate of an entry that is in progress.
 	}
 }

@@ -66,7 +66,7 @@ type Workflow struct {
 }
 
 // Directory is everything that the rules read apart from a task: actors, groups, calendars,
-// delegations, workflows and revoked tokens. It is immutable; With returns a changed copy.
+// delegations, workflows, revoked tokens and spaces. It is immutable; With returns a changed copy.
 type Directory struct {
 	// Version rises with every change.
 	Version int64
@@ -76,6 +76,7 @@ type Directory struct {
 	calendars   sortedMap[*Calendar]
 	delegations sortedMap[*Delegation]
 	workflows   sortedMap[*Workflow] // By id.
+	spaces      sortedMap[*Space]    // By id.
 	revoked     sortedMap[int64]     // By token id: a version of the directory that has the revocation.
 	// Revocations up to this version may be missing from revoked.
 	forgottenThrough int64
@@ -89,6 +90,7 @@ type Directory struct {
 	heads                sortedMap[headcount]   // By the holder that names a group.
 	byHolder, byDelegate multiMap[*Delegation]  // By actor.
 	versions             sortedMap[[]*Workflow] // By name.
+	readySpaces          sortedMap[*Space]      // By name.
 	stepSeats            sortedMap[*Workflow]   // By the id of a seat.
 	byAudience, byWorker multiMap[*Workflow]    // By holder.
 	byAllowedDelegate    multiMap[*Workflow]    // By holder.

@@ -16,6 +16,8 @@ type DirectoryChange struct {
 	Delegations        []*Delegation
 	RemovedDelegations []string
 	RevokedTokens      []string
+	Spaces             []*Space
+	RemovedSpaces      []string // By id.
 	// ForgetRevokedThrough, unless it is 0, drops the revocations up to that version of the directory.
 	ForgetRevokedThrough int64
 }
@@ -23,7 +25,7 @@ type DirectoryChange struct {
 // Empty reports whether the change leaves a directory as it is.
 func (c *DirectoryChange) Empty() bool {
 	return c.ForgetRevokedThrough == 0 && len(c.Actors)+len(c.Groups)+len(c.Workflows)+len(c.Delegations)+
-		len(c.RemovedGroups)+len(c.Calendars)+len(c.RemovedDelegations)+len(c.RevokedTokens) == 0
+		len(c.RemovedGroups)+len(c.Calendars)+len(c.RemovedDelegations)+len(c.RevokedTokens)+len(c.Spaces)+len(c.RemovedSpaces) == 0
 }
 
 // With returns the directory after a change. It shares what the change left alone and updates
@@ -54,6 +56,12 @@ func (d *Directory) With(version int64, c *DirectoryChange) *Directory {
 	for _, id := range c.RemovedDelegations {
 		next.removeDelegation(id)
 	}
+	for _, s := range c.Spaces {
+		next.putSpace(s)
+	}
+	for _, id := range c.RemovedSpaces {
+		next.removeSpace(id)
+	}
 	next.forgetRevoked(c.ForgetRevokedThrough)
 	for _, id := range c.RevokedTokens {
 		next.revoked.Set(id, version)
@@ -81,6 +89,7 @@ func (d *Directory) fork(version int64) *Directory {
 		byWorker: d.byWorker.fork(), byAllowedDelegate: d.byAllowedDelegate.fork(),
 		bySubject: d.bySubject.fork(), claims: d.claims.fork(), mentioned: d.mentioned.fork(),
 		byAlias: d.byAlias.fork(), byAwaitedManager: d.byAwaitedManager.fork(), byDisplayName: d.byDisplayName.fork(),
+		spaces: d.spaces.fork(), readySpaces: d.readySpaces.fork(),
 	}
 }
 

@@ -39,6 +39,7 @@ const (
 	WebhookChanged   EventType = "WEBHOOK_CHANGED"
 	CalendarChanged  EventType = "CALENDAR_CHANGED"
 	KeyChanged       EventType = "KEY_CHANGED"
+	SpaceChanged     EventType = "SPACE_CHANGED"
 )
 
 // eventTypes lists every event type. Tests compare it with the constants above and
@@ -46,7 +47,7 @@ const (
 var eventTypes = []EventType{
 	TaskCreated, TaskRevised, TaskMoved, TaskWasClosed, TaskCommented, TaskReminded, SeatAdded, SeatUpdated, SeatRemoved,
 	DecisionRecorded, DecisionSuperseded, DecisionCleared, QuorumChanged, MarkerChanged,
-	TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged,
+	TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged,
 }
 
 // recordVersion is the format of an event's record.

@@ -36,6 +36,16 @@ func (d *Directory) DelegationsBegun(now time.Time) (count int) {
 	return count
 }
 
+// NextDelegationStart returns when the count of DelegationsBegun next rises, or the zero time.
+func (d *Directory) NextDelegationStart(now time.Time) (next time.Time) {
+	for _, g := range d.delegations.Scan {
+		if now.Before(g.From) && (next.IsZero() || g.From.Before(next)) {
+			next = g.From
+		}
+	}
+	return next
+}
+
 // MailAddress returns the actor's email. For a person without one it returns the
 // id, if that is an address. Otherwise it returns "".
 func (a *Actor) MailAddress() string {

@@ -106,7 +106,7 @@ func (r *replay) read(dir *Directory, stored *Event) {
 		r.marked(n, e)
 	case TaskCommented, TaskReminded:
 	// These change nothing in the task.
-	case TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged:
+	case TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged:
 		r.require(false, chained, "an admin's event is in a task's chain: %s", e.Record)
 	}
 	if e.Content != nil {

@@ -13,6 +13,7 @@ import (
 // knownValues has every allowed value of each stored enum type. A test compares it with the
 // constants of this package, so a new constant cannot be forgotten here.
 var knownValues = valueSet(eventTypes,
+	[]SpaceState{SpaceCreating, SpaceReady, SpaceDeleting},
 	Human, Agent, Service,
 	ActionClearDecisions, ActionEnsureSeat, ActionAssign, ActionJob,
 	ActionPending, OutsideWindow, ActionFailed, ConditionFailed, NoGateApplies, Vetoed, TooFewSeated, NobodyLeft,

@@ -135,7 +135,7 @@ func (p *pastFlow) read(e *Event) {
 			p.task.Contributors = p.task.Contributors.with(e.Actor)
 		}
 	case TaskWasClosed, TaskCommented, TaskReminded, SeatAdded, SeatUpdated, SeatRemoved,
-		TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged:
+		TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged:
 		// These do not affect the path, the approvers or the contributors.
 	}
 }

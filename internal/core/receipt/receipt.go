@@ -31,6 +31,8 @@ type Claims struct {
 	Amendments    []Amendment    `json:"amendments,omitempty"`
 	// Ref is the task's reference. It is nil if the task has none, and in a receipt that version 1.0 signed.
 	Ref *string `json:"ref,omitempty"`
+	// Space is the name of the task's space. It is empty for the default space.
+	Space string `json:"space,omitempty"`
 }
 
 // Amendment is a revision that a decider made.

@@ -19,8 +19,9 @@ const AdminTokenVariable = "QUORATE_ADMIN_TOKEN"
 const minAdminTokenLength = 16
 
 var (
-	errNoToken      = approval.Refuse(approval.Unauthenticated, "this needs a token; send it as `Authorization: Bearer TOKEN`")
-	errUnknownToken = approval.Refuse(approval.Unauthenticated, "this server does not know that token; check it, or ask an admin for a new one")
+	errNoToken = approval.Refuse(approval.Unauthenticated, "this needs a token; send it as `Authorization: Bearer TOKEN`")
+	// ErrUnknownToken is the same for a wrong secret and for a space that does not exist.
+	ErrUnknownToken = approval.Refuse(approval.Unauthenticated, "this server does not know that token; check it, or ask an admin for a new one")
 )
 
 // Authenticator turns a request's headers into a credential.
@@ -59,8 +60,8 @@ func New(s *store.Store, adminToken string, oidc *OIDC) *Authenticator {
 // It accepts a caller based on the cached directory, without reading the database. A read must
 // therefore sync the store and check again. For a write, the committer does that.
 func (a *Authenticator) Authenticate(ctx context.Context, authorization, actAs string) (context.Context, error) {
-	scheme, secret, _ := strings.Cut(strings.TrimSpace(authorization), " ")
-	if secret = strings.TrimSpace(secret); secret == "" || !strings.EqualFold(scheme, "Bearer") {
+	secret := secretIn(authorization)
+	if secret == "" {
 		return ctx, errNoToken
 	}
 	token, err := a.token(ctx, secret)
@@ -83,12 +84,37 @@ func (a *Authenticator) Authenticate(ctx context.Context, authorization, actAs s
 	return context.WithValue(ctx, credentialKey{}, credential), nil
 }
 
+// secretIn returns the secret in the value of an Authorization header, or "".
+func secretIn(authorization string) string {
+	scheme, secret, _ := strings.Cut(strings.TrimSpace(authorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(secret)
+}
+
+func (a *Authenticator) isOperators(secret string) bool {
+	if a.admin == nil {
+		return false
+	}
+	sum := sha256.Sum256([]byte(secret))
+	return subtle.ConstantTimeCompare(sum[:], a.admin) == 1
+}
+
+// OtherSpace returns the name of the space that must authenticate a request, or "" if that is the default space.
+func (a *Authenticator) OtherSpace(authorization string) string {
+	secret := secretIn(authorization)
+	name := store.SpaceOfSecret(secret)
+	if name == "" || a.isOperators(secret) {
+		return ""
+	}
+	return name
+}
+
 // token looks up the token for a secret. It does not check whether the token is still valid.
 func (a *Authenticator) token(ctx context.Context, secret string) (*approval.Token, error) {
-	if a.admin != nil {
-		if sum := sha256.Sum256([]byte(secret)); subtle.ConstantTimeCompare(sum[:], a.admin) == 1 {
-			return approval.As(approval.AdminID).Token, nil
-		}
+	if a.isOperators(secret) {
+		return approval.As(approval.AdminID).Token, nil
 	}
 	token, err := a.store.Token(ctx, secret)
 	if err != nil {
@@ -98,7 +124,7 @@ func (a *Authenticator) token(ctx context.Context, secret string) (*approval.Tok
 		return token, nil
 	}
 	if a.oidc == nil {
-		return nil, errUnknownToken
+		return nil, ErrUnknownToken
 	}
 	return a.oidc.token(ctx, secret)
 }

@@ -77,7 +77,7 @@ func (o *OIDC) Client() *Client {
 }
 
 // token verifies a provider's token and signs its owner in. Text that is not a signed JWT gets
-// errUnknownToken.
+// ErrUnknownToken.
 func (o *OIDC) token(ctx context.Context, raw string) (*approval.Token, error) {
 	key := sha256.Sum256([]byte(raw))
 	if t, ok := o.verified.GetIfPresent(key); ok && o.store.Viewer(approval.Credential{Token: t}).Check() == nil {
@@ -85,7 +85,7 @@ func (o *OIDC) token(ctx context.Context, raw string) (*approval.Token, error) {
 	}
 	signed, err := jose.ParseSignedCompact(raw, algorithms)
 	if err != nil {
-		return nil, errUnknownToken
+		return nil, ErrUnknownToken
 	}
 	id, err := o.verify(ctx, raw, signed)
 	if err != nil {

@@ -117,7 +117,7 @@ func canHideTask(e *approval.Event) bool {
 		approval.QuorumChanged, approval.MarkerChanged:
 		return false
 	case approval.WorkflowApplied, approval.WorkflowArchived, approval.StepSeatChanged, approval.ActorChanged, approval.GroupChanged,
-		approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.CalendarChanged:
+		approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.SpaceChanged, approval.CalendarChanged:
 		return false // These have no task. Feed.reindex handles changes to the directory.
 	}
 	return false

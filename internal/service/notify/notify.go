@@ -55,6 +55,7 @@ type Notifier struct {
 	webhooks *poster
 	mail     *mailer // Nil when this server sends none.
 	throttle *throttle
+	sweep    sweep
 
 	running  sync.WaitGroup
 	busy     sync.Map // It holds the names of the jobs that are running.
@@ -70,15 +71,39 @@ func New(ctx context.Context, s *store.Store, config Config, log *slog.Logger) (
 	if err != nil {
 		return nil, err
 	}
-	if mail != nil {
-		if err := s.OpenMail(ctx); err != nil {
-			return nil, err
-		}
-		if err := s.ResumeMail(ctx); err != nil {
-			return nil, err
-		}
+	check := publicOr(errNotPublic)
+	if config.AllowPrivate {
+		check = nil
 	}
-	return &Notifier{store: s, log: log, webhooks: newPoster(config), mail: mail, throttle: newThrottle(), errorLog: rate.Sometimes{Interval: 10 * time.Second}}, nil
+	n := &Notifier{store: s, log: log, webhooks: newPoster(config.PublicURL, check), mail: mail, throttle: newThrottle()}
+	return n, n.prepare(ctx)
+}
+
+// ForSpace is like New for another space's store. All the spaces of a server share its limits and its mail
+// server, and their webhooks go only to public addresses.
+func (n *Notifier) ForSpace(ctx context.Context, s *store.Store, log *slog.Logger) (*Notifier, error) {
+	other := &Notifier{store: s, log: log, webhooks: newPoster(n.webhooks.publicURL, publicOr(errNeverPrivate)), mail: n.mail, throttle: n.throttle}
+	return other, other.prepare(ctx)
+}
+
+func (n *Notifier) prepare(ctx context.Context) error {
+	n.errorLog.Interval = 10 * time.Second
+	if n.mail == nil {
+		return nil
+	}
+	if err := n.store.OpenMail(ctx); err != nil {
+		return err
+	}
+	return n.store.ResumeMail(ctx)
+}
+
+// SendsMail reports whether the notifier has a mail server.
+func (n *Notifier) SendsMail() bool { return n.mail != nil }
+
+// Idle reports whether all that is left to do is noted in the database. Until then, stopping could lose mail.
+func (n *Notifier) Idle() bool {
+	finished := n.sweep.finished.Load()
+	return n.mail == nil || finished != nil && *finished == stateOf(n.store)
 }
 
 // Run works until ctx ends. Each channel has its own goroutines, so none waits for another.
@@ -87,7 +112,6 @@ func (n *Notifier) Run(ctx context.Context) {
 	defer n.running.Wait()
 	tick := time.NewTicker(interval)
 	defer tick.Stop()
-	var sweep sweep
 	var pruned time.Time
 	for {
 		channels, err := n.store.Channels(ctx)
@@ -95,7 +119,7 @@ func (n *Notifier) Run(ctx context.Context) {
 		n.serveWebhooks(ctx, channels)
 		if n.mail != nil {
 			n.serveMail(ctx, channels)
-			n.start(ctx, "sweep", func() (bool, error) { return false, sweep.step(ctx, n.store) })
+			n.start(ctx, "sweep", func() (bool, error) { return false, n.sweep.step(ctx, n.store) })
 		}
 		if now := n.store.Now(); now.Sub(pruned) > pruneInterval {
 			pruned = now
@@ -150,7 +174,7 @@ func (n *Notifier) queueBacklogs(ctx context.Context, webhooks []string) {
 
 // serveMail starts what the channel of mail needs.
 func (n *Notifier) serveMail(ctx context.Context, channels []store.Channel) {
-	send := func() { n.start(ctx, "send mail", func() (bool, error) { return n.round(ctx, store.MailChannel) }) }
+	send := func() { n.start(ctx, "send mail", func() (bool, error) { return n.mailRound(ctx) }) }
 	for _, c := range channels {
 		if c.Name != store.MailChannel {
 			continue
@@ -165,6 +189,15 @@ func (n *Notifier) serveMail(ctx context.Context, channels []store.Channel) {
 			})
 		}
 	}
+}
+
+// mailRound waits for other spaces' rounds, because a mail server limits the connections of each sender.
+func (n *Notifier) mailRound(ctx context.Context) (more bool, err error) {
+	if n.throttle.mailRounds.Acquire(ctx, 1) != nil {
+		return false, nil //nolint:nilerr // The notifier is stopping.
+	}
+	defer n.throttle.mailRounds.Release(1)
+	return n.round(ctx, store.MailChannel)
 }
 
 // start repeats a step for as long as it says that there is more. If a job of that name is running, it returns false instead.
@@ -193,34 +226,4 @@ func (n *Notifier) report(err error) {
 	if approval.CodeOf(err) == approval.Internal {
 		n.errorLog.Do(func() { n.log.Error("cannot work on webhooks or mail", "cause", err) })
 	}
-}
-
-// sweep goes through the open tasks, one page in each step, whenever one may have
-// entered an inbox with no event of its own.
-type sweep struct {
-	seen       directoryState // The directory as it was when the latest sweep began.
-	after      int64
-	inProgress bool
-}
-
-// directoryState changes whenever an idle task may have entered an inbox.
-type directoryState struct {
-	version     int64
-	delegations int
-}
-
-func (w *sweep) step(ctx context.Context, s *store.Store) error {
-	if !w.inProgress {
-		dir := s.Directory()
-		now := directoryState{dir.Version, dir.DelegationsBegun(s.Now())}
-		if now == w.seen {
-			return nil
-		}
-		*w = sweep{seen: now, inProgress: true}
-	}
-	next, more, err := s.SweepMail(ctx, w.after)
-	if err == nil {
-		w.after, w.inProgress = next, more
-	}
-	return err
 }

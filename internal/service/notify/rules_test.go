@@ -23,14 +23,14 @@ func TestOnlyPublicAddressesPassTheCheck(t *testing.T) {
 		if address[0] == '[' {
 			network = "tcp6"
 		}
-		if err := checkAddress(network, address+":8443", nil); (err == nil) != public {
+		if err := publicOr(errNotPublic)(network, address+":8443", nil); (err == nil) != public {
 			t.Errorf("%s: got %v, and public is %v", address, err, public)
 		}
 	}
 }
 
 func TestNoProxyStandsInForTheAddress(t *testing.T) {
-	if newPoster(Config{}).client.Transport.(*http.Transport).Proxy != nil {
+	if newPoster("", nil).client.Transport.(*http.Transport).Proxy != nil {
 		t.Error("the client may use a proxy")
 	}
 }

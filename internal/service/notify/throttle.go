@@ -16,18 +16,20 @@ const (
 	heaviestAttempt = 16
 )
 
-// throttle keeps all channels together from taking the processor and the memory that
+// throttle keeps the channels of all spaces together from taking the processor and the memory that
 // callers need. It serves them in the order in which they ask, and is never held while a receiver answers.
 type throttle struct {
-	attempts *rate.Limiter
-	readers  *semaphore.Weighted
+	attempts   *rate.Limiter
+	readers    *semaphore.Weighted
+	mailRounds *semaphore.Weighted
 }
 
 func newThrottle() *throttle {
 	cores := runtime.GOMAXPROCS(0)
 	return &throttle{
-		attempts: rate.NewLimiter(rate.Limit(cores*attemptsPerCore), heaviestAttempt),
-		readers:  semaphore.NewWeighted(int64(max(1, cores/2))),
+		attempts:   rate.NewLimiter(rate.Limit(cores*attemptsPerCore), heaviestAttempt),
+		readers:    semaphore.NewWeighted(int64(max(1, cores/2))),
+		mailRounds: semaphore.NewWeighted(1),
 	}
 }
 

@@ -34,18 +34,24 @@ const (
 )
 
 var (
-	publicOnly    = ssrf.New(ssrf.WithAnyPort())
-	errNotPublic  = errors.New("refused to connect to a loopback, private or other non-public address; start the server with --webhook-allow-private to allow that")
-	errNoResponse = fmt.Errorf("no answer within %s", attemptTimeout)
+	publicOnly      = ssrf.New(ssrf.WithAnyPort())
+	errNotPublic    = errors.New("refused to connect to a loopback, private or other non-public address; start the server with --webhook-allow-private to allow that")
+	errNeverPrivate = errors.New("refused to connect to a loopback, private or other non-public address; give the webhook a public one")
+	errNoResponse   = fmt.Errorf("no answer within %s", attemptTimeout)
 )
 
-// checkAddress runs on the address that a name resolved to, just before
+// An addressCheck runs on the address that a name resolved to, just before
 // connecting, so no answer from DNS can get around it.
-func checkAddress(network, address string, conn syscall.RawConn) error {
-	if publicOnly.Safe(network, address, conn) != nil {
-		return errNotPublic
+type addressCheck = func(network, address string, conn syscall.RawConn) error
+
+// publicOr returns a check that refuses an address that is not public.
+func publicOr(refusal error) addressCheck {
+	return func(network, address string, conn syscall.RawConn) error {
+		if publicOnly.Safe(network, address, conn) != nil {
+			return refusal
+		}
+		return nil
 	}
-	return nil
 }
 
 // poster sends webhooks.
@@ -54,12 +60,10 @@ type poster struct {
 	publicURL string
 }
 
-func newPoster(config Config) *poster {
-	dialer := &net.Dialer{Timeout: attemptTimeout}
-	if !config.AllowPrivate {
-		dialer.Control = checkAddress
-	}
-	return &poster{publicURL: config.PublicURL, client: &http.Client{
+// newPoster allows every address if check is nil.
+func newPoster(publicURL string, check addressCheck) *poster {
+	dialer := &net.Dialer{Timeout: attemptTimeout, Control: check}
+	return &poster{publicURL: publicURL, client: &http.Client{
 		// It takes no proxy from the environment: the address checked would be the proxy's.
 		Transport: &http.Transport{
 			DialContext: dialer.DialContext, ForceAttemptHTTP2: true, TLSHandshakeTimeout: attemptTimeout,

@@ -20,6 +20,7 @@ import (
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/service/auth"
+	"github.com/quorate/quorate/internal/service/spaces"
 	"github.com/quorate/quorate/store"
 )
 
@@ -31,16 +32,41 @@ const (
 	readTimeout  = time.Minute
 )
 
+// service answers for one space.
 type service struct {
 	store  *store.Store
-	auth   *auth.Authenticator
 	log    *slog.Logger
 	server http.Handler
 }
 
+// Authenticator is an *auth.Authenticator or a *spaces.Set.
+type Authenticator interface {
+	Authenticate(ctx context.Context, authorization, actAs string) (context.Context, error)
+}
+
 // NewHandler returns the handler of everything below Path. publicURL is where the provider reaches the server.
-func NewHandler(s *store.Store, authenticator *auth.Authenticator, publicURL string, log *slog.Logger) http.Handler {
-	h := &service{store: s, auth: authenticator, log: log}
+// s is the default space's store.
+func NewHandler(s *store.Store, authenticator Authenticator, publicURL string, log *slog.Logger) http.Handler {
+	main := newService(s, publicURL, log)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout))
+		ctx, err := authenticator.Authenticate(r.Context(), r.Header.Get("Authorization"), "")
+		if err != nil {
+			main.refuse(w, r, err)
+			return
+		}
+		own := main
+		if space := spaces.From(ctx); space != nil {
+			own = spaces.Attached(space, func() *service { return newService(space.Store, publicURL, log) })
+		}
+		own.serve(w, r.WithContext(ctx))
+	})
+}
+
+func newService(s *store.Store, publicURL string, log *slog.Logger) *service {
+	h := &service{store: s, log: log}
 	// NewServer fails only if one of these arguments is missing.
 	server, _ := protocol.NewServer(&protocol.ServerArgs{
 		ServiceProviderConfig: &protocol.ServiceProviderConfig{
@@ -61,15 +87,17 @@ func NewHandler(s *store.Store, authenticator *auth.Authenticator, publicURL str
 	return h
 }
 
-func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	w.Header().Set("X-Content-Type-Options", "nosniff")
-	_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(readTimeout))
+// serve answers a request that has been authenticated.
+func (s *service) serve(w http.ResponseWriter, r *http.Request) {
 	admitted, err := s.admit(w, r)
-	if err == nil {
-		s.server.ServeHTTP(w, admitted)
+	if err != nil {
+		s.refuse(w, r, err)
 		return
 	}
+	s.server.ServeHTTP(w, admitted)
+}
+
+func (s *service) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	failure := s.translate(r, err)
 	if failure.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
@@ -81,10 +109,7 @@ func (s *service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 // admit checks the caller against the newest directory, and returns the request in standard form.
 func (s *service) admit(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
-	ctx, err := s.auth.Authenticate(r.Context(), r.Header.Get("Authorization"), "")
-	if err != nil {
-		return nil, err
-	}
+	ctx := r.Context()
 	if _, err := s.store.Sync(ctx); err != nil {
 		return nil, err
 	}

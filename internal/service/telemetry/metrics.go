@@ -72,7 +72,9 @@ func (m *Metrics) OnBatch(commands int, took time.Duration, err error) {
 func codeOf(err error) string { return cmp.Or(string(approval.CodeOf(err)), "OK") }
 
 // Watch adds the metrics that are read from an open store and its feed.
-func (m *Metrics) Watch(s *store.Store, subscribers func() int) {
+func (m *Metrics) Watch(s *store.Store, subscribers, openSpaces func() int) {
+	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "quorate_open_spaces", Help: "Spaces that this server has open, without the default one."},
+		func() float64 { return float64(openSpaces()) })
 	m.factory.NewGaugeFunc(prometheus.GaugeOpts{Name: "quorate_subscribers", Help: "Open subscriptions, and calls that wait for a commit."},
 		func() float64 { return float64(subscribers()) })
 	m.registry.MustRegister(backlogCollector{s})

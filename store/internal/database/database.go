@@ -1,6 +1,6 @@
 // Package database holds what belongs to a database and not to the data in it:
 // connection pools, the two SQL dialects, migrations, reads into tagged structs,
-// bulk writes, and notices between servers.
+// bulk writes, notices between servers, and the hosts that hold spaces.
 package database
 
 import (
@@ -10,22 +10,29 @@ import (
 	"strings"
 	"time"
 
+	"github.com/jackc/pgx/v5"
 	"github.com/jmoiron/sqlx"
 	"golang.org/x/time/rate"
 
 	"github.com/quorate/quorate/internal/core/approval"
 )
 
-// DB is an open database. It is safe for concurrent use.
+// DB is an open database, or one space in it. It is safe for concurrent use.
 type DB struct {
 	Dialect
-	Readers *sqlx.DB
-	Writers *sqlx.DB // It has one connection.
-	Remote  bool     // Other servers may be writing too.
-	Peers   *Peers   // It is nil on SQLite, and behind a connection pooler.
+	// The spaces of a PostgreSQL database share these pools. A statement reaches such a space only
+	// through a Querier or a Writer.
+	Readers, Writers *sqlx.DB
+	Remote           bool  // Other servers may be writing too.
+	Peers            Peers // It is nil on SQLite, and behind a connection pooler.
 
 	mode   Mode
+	path   string          // On SQLite.
+	config *pgx.ConnConfig // On PostgreSQL.
 	unlock func() error
+
+	alarm  alarm   // It is nil for the default space.
+	schema *schema // It is nil unless this is another space, on PostgreSQL.
 
 	logger   *slog.Logger
 	problems rate.Sometimes
@@ -47,14 +54,23 @@ const (
 
 // Open opens a SQLite file or a PostgreSQL database. Its errors are one line, and never show a password.
 func Open(ctx context.Context, name string, mode Mode, logger *slog.Logger) (*DB, error) {
+	db := newDB(mode, logger)
+	if IsPostgres(name) {
+		return db.opened(db.openPostgres(ctx, name))
+	}
+	return db.opened(db.openSQLite(ctx, name))
+}
+
+func newDB(mode Mode, logger *slog.Logger) *DB {
 	const logInterval = 5 * time.Second
 	db := &DB{mode: mode, logger: logger}
 	db.problems.Interval, db.unreadableRows.Interval = logInterval, logInterval
-	open := db.openSQLite
-	if IsPostgres(name) {
-		open = db.openPostgres
-	}
-	if err := open(ctx, name); err != nil {
+	return db
+}
+
+// opened returns the database if opening it has succeeded. Otherwise it closes it, and returns the error as one line.
+func (db *DB) opened(err error) (*DB, error) {
+	if err != nil {
 		_ = db.Close()
 		return nil, errors.New(strings.Join(strings.Fields(err.Error()), " "))
 	}
@@ -63,6 +79,9 @@ func Open(ctx context.Context, name string, mode Mode, logger *slog.Logger) (*DB
 
 // Close closes the connections, and unlocks a SQLite file.
 func (db *DB) Close() error {
+	if db.schema != nil {
+		return nil // Its host has the connections.
+	}
 	var errs []error
 	for _, pool := range []*sqlx.DB{db.Readers, db.Writers} {
 		if pool != nil {
@@ -90,6 +109,9 @@ func (db *DB) SetPoolSize(size int) {
 	db.Readers.SetMaxIdleConns(size)
 }
 
+// PoolSize returns the limit on the connections for reads.
+func (db *DB) PoolSize() int { return db.Readers.Stats().MaxOpenConnections }
+
 // LogProblem logs an error that is likely to repeat, at most once every few seconds.
 func (db *DB) LogProblem(message string, args ...any) {
 	db.problems.Do(func() { db.logger.Error(message, args...) })
@@ -108,7 +130,7 @@ func (db *DB) translate(err error) error {
 		return nil
 	case errors.Is(err, context.Canceled):
 		return ErrUnavailable
-	case errors.Is(err, context.DeadlineExceeded) || db.transient(err):
+	case errors.Is(err, context.DeadlineExceeded) || db.transient(err) || db.schema != nil && isMissingSchema(err):
 		db.problems.Do(func() { db.logger.Warn("the database is not available", "cause", err) })
 		return ErrUnavailable
 	}

@@ -15,9 +15,11 @@ import (
 // MigrationsTable records the migrations that have run.
 const MigrationsTable = "quorate_migrations"
 
-// selectFormat reads the database's format, which is the number of its newest
-// migration. A migration therefore changes the format without having to say so.
-const selectFormat = "(SELECT max(version_id) FROM " + MigrationsTable + ")"
+// selectFormat reads the database's format, which is the number of its newest migration. A migration
+// therefore changes the format without having to say so. prefix is empty, or a schema and a dot.
+func selectFormat(prefix string) string {
+	return "(SELECT max(version_id) FROM " + prefix + MigrationsTable + ")"
+}
 
 // KnownFormat is the only format that this program works with.
 var KnownFormat = func() int64 {
@@ -31,14 +33,21 @@ type Migrator struct {
 	Folder  string
 	// lockWriters waits for the write in progress, and keeps out all others until its transaction ends.
 	lockWriters string
+	schema      string // It is empty for the default space.
 }
 
 // The migrators of the two dialects.
 var (
-	SQLiteMigrator = Migrator{goose.DialectSQLite3, "sqlite", "UPDATE head SET id = id"}
+	SQLiteMigrator = Migrator{dialect: goose.DialectSQLite3, Folder: "sqlite", lockWriters: "UPDATE head SET id = id"}
 	// Locking only the row would deadlock with a waiting writer as soon as a migration altered the table.
-	PostgresMigrator = Migrator{goose.DialectPostgres, "postgres", "LOCK TABLE head IN EXCLUSIVE MODE"}
+	PostgresMigrator = Migrator{dialect: goose.DialectPostgres, Folder: "postgres", lockWriters: "LOCK TABLE head IN EXCLUSIVE MODE"}
 )
+
+// InSchema returns a migrator for one schema, whose name must need no quotes.
+func (m Migrator) InSchema(schema string) Migrator {
+	m.schema = schema
+	return m
+}
 
 // Migrate brings the tables up to date, with one transaction for each file. The caller keeps other servers from migrating.
 func (m Migrator) Migrate(ctx context.Context, db *sql.DB, files fs.FS) error {
@@ -46,8 +55,12 @@ func (m Migrator) Migrate(ctx context.Context, db *sql.DB, files fs.FS) error {
 	if err != nil {
 		return err
 	}
+	table := MigrationsTable
+	if m.schema != "" {
+		table = m.schema + "." + table
+	}
 	provider, err := goose.NewProvider(m.dialect, db, nil,
-		goose.WithGoMigrations(steps...), goose.WithTableName(MigrationsTable), goose.WithDisableGlobalRegistry(true))
+		goose.WithGoMigrations(steps...), goose.WithTableName(table), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
@@ -86,6 +99,9 @@ func (m Migrator) steps(files fs.FS) ([]*goose.Migration, error) {
 		if version > 1 { // The first migration makes the table that writers lock.
 			statements = m.lockWriters + ";\n" + statements
 		}
+		if m.schema != "" {
+			statements = "SET LOCAL search_path = " + m.schema + ";\n" + statements
+		}
 		steps[i] = goose.NewGoMigration(version, &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
 			_, err := tx.ExecContext(ctx, statements)
 			return err
@@ -101,7 +117,7 @@ func formatTooNew(current int64) error {
 // checkFormat refuses a database that cannot be used as it is in this mode. It writes nothing.
 func (db *DB) checkFormat(ctx context.Context) error {
 	var current int64
-	switch err := db.Readers.GetContext(ctx, &current, "SELECT "+selectFormat); {
+	switch err := db.Readers.GetContext(ctx, &current, "SELECT "+selectFormat(db.schema.prefix())); {
 	case err != nil:
 		return fmt.Errorf("this is not a Quorate database, or it cannot be read: %w", err)
 	case db.mode == ModeAnyFormat:

@@ -12,46 +12,65 @@ import (
 
 // Peers wakes the other servers of a PostgreSQL database after a commit. A notice is
 // only a hint: they poll as well, so a lost one costs nothing but delay.
-type Peers struct {
-	config *pgx.ConnConfig
-	db     *DB
+type Peers interface {
+	// Announce sends the cursor whenever committed is raised, until ctx ends. It does so
+	// outside the write transaction, where NOTIFY would take a lock shared by every database.
+	Announce(ctx context.Context, committed wake.Signal, cursor func() int64)
+	// Listen passes on the cursors that servers announce, until ctx ends.
+	Listen(ctx context.Context, hear func(cursor int64))
 }
 
-const (
-	peerChannel = "quorate"
-	// noticeGap makes a busy server send one notice for several commits.
-	noticeGap = 10 * time.Millisecond
-)
+// noticeGap makes a busy server send one notice for several commits.
+const noticeGap = 10 * time.Millisecond
 
-// Announce sends the cursor whenever committed is raised, until ctx ends. It does so
-// outside the write transaction, where NOTIFY would take a lock shared by every database.
-func (p *Peers) Announce(ctx context.Context, committed wake.Signal, cursor func() int64) {
+// defaultPeers serves the default space. Its notices hold only a cursor.
+type defaultPeers struct{ channel }
+
+func (p defaultPeers) Announce(ctx context.Context, committed wake.Signal, cursor func() int64) {
 	for committed.Wait(ctx) {
-		sending, cancel := context.WithTimeout(ctx, ConnectTimeout)
-		_, _ = p.db.Readers.ExecContext(sending, "SELECT pg_notify($1, $2)", peerChannel, strconv.FormatInt(cursor(), 10))
-		cancel()
+		p.send(ctx, strconv.FormatInt(cursor(), 10))
 		wake.Sleep(ctx, noticeGap)
 	}
 }
 
-// Listen passes on the cursors that servers announce, until ctx ends.
-func (p *Peers) Listen(ctx context.Context, hear func(cursor int64)) {
+func (p defaultPeers) Listen(ctx context.Context, hear func(cursor int64)) {
+	p.receive(ctx, func(notice string) {
+		if cursor, err := strconv.ParseInt(notice, 10, 64); err == nil {
+			hear(cursor)
+		}
+	})
+}
+
+// channel is a channel of PostgreSQL's NOTIFY and LISTEN.
+type channel struct {
+	db   *DB
+	name string
+}
+
+func (c channel) send(ctx context.Context, notice string) {
+	ctx, cancel := context.WithTimeout(ctx, ConnectTimeout)
+	defer cancel()
+	_, _ = c.db.Readers.ExecContext(ctx, "SELECT pg_notify($1, $2)", c.name, notice)
+}
+
+// receive passes on the notices until ctx ends. It uses a connection of its own.
+func (c channel) receive(ctx context.Context, hear func(notice string)) {
 	for {
-		err := p.listenOnce(ctx, hear)
+		err := c.receiveOnce(ctx, hear)
 		if !wake.Sleep(ctx, time.Second) {
 			return
 		}
-		p.db.logger.Debug("listening for other servers again", "cause", err)
+		c.db.logger.Debug("listening for other servers again", "cause", err)
 	}
 }
 
-func (p *Peers) listenOnce(ctx context.Context, hear func(cursor int64)) error {
-	conn, err := pgx.ConnectConfig(ctx, p.config)
+func (c channel) receiveOnce(ctx context.Context, hear func(notice string)) error {
+	conn, err := pgx.ConnectConfig(ctx, c.db.config)
 	if err != nil {
 		return err
 	}
 	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, "LISTEN "+peerChannel); err != nil {
+	if _, err := conn.Exec(ctx, "LISTEN "+c.name); err != nil {
 		return err
 	}
 	for {
@@ -59,8 +78,6 @@ func (p *Peers) listenOnce(ctx context.Context, hear func(cursor int64)) error {
 		if err != nil {
 			return err
 		}
-		if cursor, err := strconv.ParseInt(notice.Payload, 10, 64); err == nil {
-			hear(cursor)
-		}
+		hear(notice.Payload)
 	}
 }

@@ -1,7 +1,6 @@
 package database
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -9,9 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,10 +27,31 @@ const ConnectTimeout = 5 * time.Second
 const migrationLock = 0x71756f72617465 // "quorate"
 
 func (db *DB) openPostgres(ctx context.Context, name string) error {
-	db.Dialect, db.Remote = postgresDialect{}, true
-	config, err := parsePostgres(name)
+	config, err := postgresConfig(name)
 	if err != nil {
 		return err
+	}
+	pooled, err := probePostgres(ctx, config)
+	if err != nil {
+		return fmt.Errorf("cannot use the PostgreSQL database: %w", err)
+	}
+	db.usePostgres(config, pooled)
+	if !pooled {
+		db.Peers = defaultPeers{channel{db, "quorate"}}
+	}
+	if db.mode != ModeServer {
+		return db.checkFormat(ctx)
+	}
+	return withMigrationLock(ctx, db.Readers, migrationLock, func() error {
+		return explainMigration(PostgresMigrator.Migrate(ctx, db.Readers.DB, migrations.Files), config.User)
+	})
+}
+
+// postgresConfig reads a database's name, and adds the settings of every connection.
+func postgresConfig(name string) (*pgx.ConnConfig, error) {
+	config, err := parsePostgres(name)
+	if err != nil {
+		return nil, err
 	}
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = ConnectTimeout
@@ -45,15 +63,15 @@ func (db *DB) openPostgres(ctx context.Context, name string) error {
 	// Unnamed statements work through a pooler, and are planned for the values and
 	// table sizes at hand, so no plan made for an empty table is kept.
 	config.DefaultQueryExecMode = pgx.QueryExecModeExec
-	pooled, err := probePostgres(ctx, config)
-	if err != nil {
-		return fmt.Errorf("cannot use the PostgreSQL database: %w", err)
-	}
+	return config, nil
+}
 
+// usePostgres makes the pools, which connect when they are first used.
+func (db *DB) usePostgres(config *pgx.ConnConfig, pooled bool) {
+	db.Dialect, db.Remote, db.config = postgresDialect{}, true, config
 	reading, writing := config.Copy(), config.Copy()
 	if !pooled {
 		writing.DefaultQueryExecMode = pgx.QueryExecModeCacheStatement
-		db.Peers = &Peers{config: config, db: db}
 		// Each read names its index, as far as SQL can. The planner goes by the average
 		// holder, and would read all of a busy one's rows, or the table, for a page of them.
 		for _, setting := range []string{"enable_seqscan", "enable_bitmapscan", "jit"} {
@@ -62,12 +80,6 @@ func (db *DB) openPostgres(ctx context.Context, name string) error {
 	}
 	db.Readers = postgresPool(reading, DefaultPoolSize)
 	db.Writers = postgresPool(writing, 1)
-	if db.mode != ModeServer {
-		return db.checkFormat(ctx)
-	}
-	return withMigrationLock(ctx, db.Readers, func() error {
-		return explainMigration(PostgresMigrator.Migrate(ctx, db.Readers.DB, migrations.Files), config.User)
-	})
 }
 
 // probePostgres checks the database and reports whether a connection pooler is in front
@@ -100,14 +112,14 @@ func postgresPool(config *pgx.ConnConfig, size int) *sqlx.DB {
 // withMigrationLock lets one server at a time migrate. The lock belongs to a
 // transaction, because a pooler keeps no session. A server waits outside a
 // transaction, so that those waiting cannot use up the pooler's connections.
-func withMigrationLock(ctx context.Context, pool *sqlx.DB, migrate func() error) error {
+func withMigrationLock(ctx context.Context, pool *sqlx.DB, key int64, migrate func() error) error {
 	try := func() (locked bool, err error) {
 		tx, err := pool.BeginTxx(ctx, nil)
 		if err != nil {
 			return false, err
 		}
 		defer func() { _ = tx.Rollback() }()
-		if err := tx.GetContext(ctx, &locked, "SELECT pg_try_advisory_xact_lock($1)", int64(migrationLock)); err != nil {
+		if err := tx.GetContext(ctx, &locked, "SELECT pg_try_advisory_xact_lock($1)", key); err != nil {
 			return false, err
 		}
 		if !locked {
@@ -195,104 +207,3 @@ func connectionLost(err error) bool {
 	return slices.ContainsFunc([]error{io.EOF, io.ErrUnexpectedEOF, driver.ErrBadConn, sql.ErrConnDone, pgconn.ErrConnClosed},
 		func(lost error) bool { return errors.Is(err, lost) })
 }
-
-func (postgresDialect) newSession(conn *sqlx.Conn) session { return &postgresSession{conn: conn} }
-
-// postgresSession sends each step of a batch in one round trip, with one statement a table.
-type postgresSession struct {
-	conn *sqlx.Conn
-	used bool
-}
-
-// evictSilentWriter takes the write lock from a connection that went silent in the
-// middle of a statement. PostgreSQL does not count that as idle, and would wait
-// for hours, until TCP gave up.
-const evictSilentWriter = `SELECT pg_terminate_backend(a.pid) FROM pg_stat_activity a
-	WHERE a.datname = current_database() AND a.usename = session_user
-	AND a.state = 'active' AND a.wait_event_type = 'Client' AND a.query_start < clock_timestamp() - interval '10s'
-	AND EXISTS (SELECT FROM pg_locks l WHERE l.pid = a.pid AND l.relation = 'head'::regclass AND l.mode = 'RowShareLock')`
-
-// writerSettings last for one transaction, so that they hold behind a pooler.
-// The timeout takes the write lock from a stalled server. Every statement of the
-// writer goes by an index, and saying so keeps PostgreSQL from caching a scan
-// while a table is small, so a plan can be made once and kept. A commit always waits for the disk.
-const writerSettings = `SELECT
-	set_config('idle_in_transaction_session_timeout', '5s', true),
-	set_config('enable_seqscan', 'off', true),
-	set_config('enable_bitmapscan', 'off', true),
-	set_config('enable_hashjoin', 'off', true),
-	set_config('enable_mergejoin', 'off', true),
-	set_config('jit', 'off', true),
-	set_config('plan_cache_mode', 'force_generic_plan', true),
-	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
-
-func (w *postgresSession) begin(ctx context.Context, headColumns string, head any) error {
-	if !w.used {
-		// Whoever waits too long for the write lock comes back on a new connection.
-		w.used = true
-		_, _ = w.conn.ExecContext(ctx, evictSilentWriter) // A role that may not do this can still write.
-	}
-	var b pgx.Batch
-	b.Queue("BEGIN ISOLATION LEVEL READ COMMITTED")
-	b.Queue(writerSettings)
-	b.Queue("SELECT " + headColumns + " FROM head WHERE id = 1 FOR UPDATE").Query(w.scanInto(head))
-	// A separate statement sees a migration that was committed while the one above waited.
-	b.Queue("SELECT " + statusColumns(postgresDialect{})).Query(w.scanInto(head))
-	return w.send(ctx, &b)
-}
-
-// scanInto reads one row of a pgx batch into a struct by its db tags, as sqlx does for other reads.
-func (w *postgresSession) scanInto(row any) func(pgx.Rows) error {
-	return func(rows pgx.Rows) error {
-		if !rows.Next() {
-			return cmp.Or(rows.Err(), pgx.ErrNoRows)
-		}
-		var fields []any
-		for _, description := range rows.FieldDescriptions() {
-			fields = append(fields, w.conn.Mapper.FieldByName(reflect.ValueOf(row), description.Name).Addr().Interface())
-		}
-		return rows.Scan(fields...)
-	}
-}
-
-func batchOf(groups []*group) *pgx.Batch {
-	var b pgx.Batch
-	for _, g := range groups {
-		b.Queue(g.postgres, g.byColumn()...)
-	}
-	return &b
-}
-
-func (w *postgresSession) write(ctx context.Context, groups []*group) error {
-	return w.send(ctx, batchOf(groups))
-}
-
-// commit relies on PostgreSQL skipping the rest of a round trip after an error.
-func (w *postgresSession) commit(ctx context.Context, groups []*group) (unknown bool, err error) {
-	b := batchOf(groups)
-	written := len(groups) == 0
-	if !written {
-		b.QueuedQueries[len(groups)-1].Exec(func(pgconn.CommandTag) error {
-			written = true
-			return nil
-		})
-	}
-	b.Queue("COMMIT")
-	err = w.send(ctx, b)
-	if _, unsent := errors.AsType[pgx.ErrPreprocessingBatch](err); unsent {
-		return false, err
-	}
-	// Only the server itself can say that nothing was stored. A pooler's error (class 08)
-	// does not, and a fatal error in the commit may come after it was written.
-	e, answered := errors.AsType[*pgconn.PgError](err)
-	if !answered || strings.HasPrefix(e.Code, "08") {
-		return true, err
-	}
-	return written && e.SeverityUnlocalized != "ERROR", err
-}
-
-func (w *postgresSession) send(ctx context.Context, b *pgx.Batch) error {
-	return w.conn.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, b).Close() })
-}
-
-func (*postgresSession) release() {}

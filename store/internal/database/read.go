@@ -20,11 +20,11 @@ type Querier struct {
 	// Charge, if set, is told the bytes that a large read takes into memory. An error ends the read.
 	Charge func(ctx context.Context, bytes int) error
 
-	on sqlx.QueryerContext
+	transaction sqlx.QueryerContext // It is nil for the pool of readers.
 }
 
 // Reader returns a querier on the pool of readers.
-func (db *DB) Reader() Querier { return Querier{DB: db, on: db.Readers} }
+func (db *DB) Reader() Querier { return Querier{DB: db} }
 
 // Snapshot calls read with a querier that sees the database as of one moment.
 func (db *DB) Snapshot(ctx context.Context, read func(Querier) error) error {
@@ -33,7 +33,12 @@ func (db *DB) Snapshot(ctx context.Context, read func(Querier) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	return read(Querier{DB: db, on: tx})
+	if db.schema != nil {
+		if _, err := tx.ExecContext(ctx, enterSchema, db.schema.quoted); err != nil {
+			return err
+		}
+	}
+	return read(Querier{DB: db, transaction: tx})
 }
 
 const (
@@ -57,22 +62,44 @@ func Each[T any](ctx context.Context, q Querier, query sqlf.Fragment, visit func
 		ctx, cancel = context.WithTimeout(ctx, readTimeout)
 		defer cancel()
 	}
-	rows, err := q.on.QueryxContext(ctx, q.DB.Readers.Rebind(query.Text), query.Args...)
+	return q.run(ctx, query, func(rows rowSource) error {
+		err := visitRows(ctx, q, rows, visit)
+		if rows.Err() != nil {
+			return q.DB.translate(rows.Err()) // The connection is at fault, not a row.
+		}
+		if errors.Is(err, ErrStop) {
+			return nil
+		}
+		return err
+	})
+}
+
+// rowSource is the result of a query.
+type rowSource interface {
+	Next() bool
+	Scan(columns ...any) error
+	StructScan(row any) error
+	Err() error
+}
+
+// run sends a query, and calls use with its rows.
+func (q Querier) run(ctx context.Context, query sqlf.Fragment, use func(rowSource) error) error {
+	text, on := q.DB.Readers.Rebind(query.Text), q.transaction
+	if on == nil && q.DB.schema != nil {
+		return q.DB.readInSchema(ctx, text, query.Args, use)
+	}
+	if on == nil {
+		on = q.DB.Readers
+	}
+	rows, err := on.QueryxContext(ctx, text, query.Args...)
 	if err != nil {
 		return q.DB.translate(err)
 	}
 	defer rows.Close()
-	err = visitRows(ctx, q, rows, visit)
-	if rows.Err() != nil {
-		return q.DB.translate(rows.Err()) // The connection is at fault, not a row.
-	}
-	if errors.Is(err, ErrStop) {
-		return nil
-	}
-	return err
+	return use(rows)
 }
 
-func visitRows[T any](ctx context.Context, q Querier, rows *sqlx.Rows, visit func(T) error) error {
+func visitRows[T any](ctx context.Context, q Querier, rows rowSource, visit func(T) error) error {
 	var row T
 	value := reflect.ValueOf(&row).Elem()
 	scan := rows.StructScan

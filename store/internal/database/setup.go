@@ -48,6 +48,7 @@ func tlsMistake(parseErr error) error {
 const (
 	insufficientPrivilege = "42501"
 	noSuchSchema          = "3F000"
+	noSuchTable           = "42P01"
 	readOnlyTransaction   = "25006"
 )
 

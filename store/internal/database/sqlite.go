@@ -33,6 +33,7 @@ func (db *DB) openSQLite(ctx context.Context, name string) error {
 	if err != nil {
 		return fmt.Errorf("cannot open the database: %w", err)
 	}
+	db.path = path
 	// FULL syncs the log at every commit; fullfsync makes that reach the disk on macOS too.
 	db.Writers = sqlitePool(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "foreign_keys(1)",
 		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
@@ -190,11 +191,11 @@ func (w *sqliteSession) prepare(ctx context.Context, text string) (*sqlx.Stmt, e
 	return stmt, nil
 }
 
-func (w *sqliteSession) begin(ctx context.Context, headColumns string, head any) error {
+func (w *sqliteSession) begin(ctx context.Context, _ *schema, headColumns string, head any) error {
 	if _, err := w.conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
-	stmt, err := w.prepare(ctx, "SELECT "+headColumns+", "+statusColumns(sqliteDialect{})+" FROM head")
+	stmt, err := w.prepare(ctx, "SELECT "+headColumns+", "+statusColumns(sqliteDialect{}, "")+" FROM head")
 	if err != nil {
 		return err
 	}

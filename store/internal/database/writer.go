@@ -3,6 +3,7 @@ package database
 import (
 	"context"
 	"database/sql/driver"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 
@@ -16,13 +17,15 @@ type Status struct {
 }
 
 // StatusColumns returns the expressions that select a Status.
-func (db *DB) StatusColumns() string { return statusColumns(db.Dialect) }
+func (db *DB) StatusColumns() string { return statusColumns(db.Dialect, "") }
 
-func statusColumns(d Dialect) string { return d.clock() + " AS clock, " + selectFormat + " AS format" }
+func statusColumns(d Dialect, prefix string) string {
+	return d.clock() + " AS clock, " + selectFormat(prefix) + " AS format"
+}
 
 // session is the part of a Writer that differs between the dialects.
 type session interface {
-	begin(ctx context.Context, headColumns string, head any) error
+	begin(ctx context.Context, space *schema, headColumns string, head any) error
 	write(ctx context.Context, groups []*group) error
 	// commit writes and commits. With an error, unknown says that the transaction may still have been stored.
 	commit(ctx context.Context, groups []*group) (unknown bool, err error)
@@ -30,11 +33,26 @@ type session interface {
 	release()
 }
 
-// Writer runs write transactions on one connection. Only one goroutine may use it.
-type Writer struct {
-	db      *DB
-	conn    *sqlx.Conn // It is nil until it is needed, and after a failure.
+// writeConn is a connection for writing.
+type writeConn struct {
+	conn    *sqlx.Conn
 	session session
+	opened  time.Time
+}
+
+// close closes the connection in whatever state it is, and does not return it to its pool.
+func (c *writeConn) close() {
+	c.session.release()
+	_ = c.conn.Raw(func(any) error { return driver.ErrBadConn })
+}
+
+// Writer runs write transactions. It keeps one connection, except that a space on PostgreSQL
+// borrows one for each transaction. Only one goroutine may use it.
+type Writer struct {
+	*writeConn // It is nil until it is needed, and after a failure.
+	db         *DB
+	failed     bool  // The last connection was closed, so the next must be a new one.
+	alarmAt    int64 // What this transaction has set the alarm to, or 0.
 }
 
 // NewWriter returns a writer that connects when it is first used.
@@ -45,26 +63,59 @@ func (db *DB) NewWriter() *Writer { return &Writer{db: db} }
 //
 // If the connection died while it was idle, Begin replaces it once, so that no caller gets an error.
 func (w *Writer) Begin(ctx context.Context, headColumns string, head any) error {
-	if w.conn != nil {
-		if w.session.begin(ctx, headColumns, head) == nil {
+	w.alarmAt = 0
+	for {
+		isNew, err := w.connect(ctx)
+		if err != nil {
+			return w.db.translate(err)
+		}
+		if err = w.session.begin(ctx, w.db.schema, headColumns, head); err == nil {
+			w.failed = false
 			return nil
 		}
 		w.Disconnect()
+		if isNew {
+			return w.db.translate(err)
+		}
+	}
+}
+
+// connect gets a connection if the writer has none, and reports whether it had to open one.
+func (w *Writer) connect(ctx context.Context) (isNew bool, err error) {
+	if space := w.db.schema; space != nil {
+		if w.writeConn, err = space.writers.borrow(ctx, space.id, w.failed); err != nil {
+			return false, err
+		}
+	}
+	if w.writeConn != nil {
+		return false, nil
 	}
 	conn, err := w.db.Writers.Connx(ctx)
 	if err != nil {
-		return w.db.translate(err)
+		w.giveBack()
+		return false, err
 	}
-	w.conn, w.session = conn, w.db.newSession(conn)
-	if err := w.session.begin(ctx, headColumns, head); err != nil {
-		w.Disconnect()
-		return w.db.translate(err)
+	w.writeConn = &writeConn{conn: conn, session: w.db.newSession(conn), opened: time.Now()}
+	return true, nil
+}
+
+// giveBack ends the turn of a writer that borrows its connections.
+func (w *Writer) giveBack() {
+	if space := w.db.schema; space != nil {
+		space.writers.giveBack(space.id, w.writeConn)
+		w.writeConn = nil
 	}
-	return nil
+}
+
+// SetAlarm puts a space's alarm off until a time. The transaction must change nothing else but
+// the head, which it leaves with the given count of commits.
+func (w *Writer) SetAlarm(ctx context.Context, at time.Time, commits int64) error {
+	w.alarmAt = Micros(at)
+	return w.Exec(ctx, w.db.alarm.set(w.alarmAt, commits))
 }
 
 // Querier returns a querier that reads inside the transaction.
-func (w *Writer) Querier() Querier { return Querier{DB: w.db, on: w.conn} }
+func (w *Writer) Querier() Querier { return Querier{DB: w.db, transaction: w.conn} }
 
 // Exec runs one statement.
 func (w *Writer) Exec(ctx context.Context, statement sqlf.Fragment) error {
@@ -84,7 +135,14 @@ func (w *Writer) Write(ctx context.Context, writes *Writes) error {
 // It returns ErrOutcomeUnknown if the transaction may have been stored despite a failure.
 func (w *Writer) Commit(ctx context.Context, last *Writes) error {
 	unknown, err := w.session.commit(ctx, last.groups)
+	if err != nil {
+		w.alarmAt = 0
+	}
+	if w.db.alarm != nil {
+		w.db.alarm.committed(w.alarmAt)
+	}
 	if err == nil {
+		w.giveBack()
 		return nil
 	}
 	w.Disconnect()
@@ -99,14 +157,16 @@ func (w *Writer) Commit(ctx context.Context, last *Writes) error {
 func (w *Writer) Rollback(ctx context.Context) {
 	if _, err := w.conn.ExecContext(ctx, "ROLLBACK"); err != nil {
 		w.Disconnect()
+		return
 	}
+	w.giveBack()
 }
 
-// Disconnect closes the connection in whatever state it is, and does not return it to its pool.
+// Disconnect closes the writer's connection, if it has one.
 func (w *Writer) Disconnect() {
-	if w.conn != nil {
-		w.session.release()
-		_ = w.conn.Raw(func(any) error { return driver.ErrBadConn })
-		w.conn = nil
+	if w.writeConn != nil {
+		w.close()
+		w.writeConn, w.failed = nil, true
+		w.giveBack()
 	}
 }

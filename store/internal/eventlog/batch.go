@@ -26,6 +26,7 @@ type Batch struct {
 	head      head  // The head as the batch leaves it.
 	from      int64 // The cursor at which the batch began.
 	wrote     bool
+	alone     bool // It has only one request.
 	turns     turns
 
 	tasks  map[int64]*stagedTask
@@ -68,6 +69,7 @@ func (b *Batch) runAll(requests []*Request) (last *database.Writes, err error) {
 	if b.Directory, err = tables.ReadDirectory(b.Ctx, b.Querier(), b.log.Directory(), b.head.DirectoryVersion); err != nil {
 		return nil, err
 	}
+	b.alone = len(requests) == 1
 	if err := b.loadFor(requests); err != nil {
 		return nil, err
 	}
@@ -108,6 +110,16 @@ func (b *Batch) Querier() database.Querier { return b.committer.writer.Querier()
 func (b *Batch) Exec(statement sqlf.Fragment) error {
 	b.wrote = true
 	return b.committer.writer.Exec(b.Ctx, statement)
+}
+
+// SetAlarm puts a space's alarm off until a time, and reports whether it could. It cannot
+// if the batch has other requests, because they may leave work to do.
+func (b *Batch) SetAlarm(at time.Time) (bool, error) {
+	if !b.alone {
+		return false, nil
+	}
+	b.wrote = true
+	return true, b.committer.writer.SetAlarm(b.Ctx, at, b.head.Commits+1)
 }
 
 // Cursor returns the cursor of the last event, including those of this batch.

@@ -74,7 +74,9 @@ type localCommit struct {
 const (
 	// pollInterval is the most that a lost notice, or a pooler without LISTEN, delays an event.
 	pollInterval = 200 * time.Millisecond
-	tailPage     = 1000
+	// A server may have many spaces open, so they poll less often where they need not depend on it.
+	spacePollInterval = 2 * time.Second
+	tailPage          = 1000
 )
 
 func newTail(l *Log) *tail {
@@ -97,7 +99,11 @@ func (t *tail) hear(cursor int64) {
 
 func (t *tail) run(ctx context.Context) {
 	// Polling is needed on SQLite too, where it finds a commit whose outcome was unknown.
-	poll := time.NewTicker(pollInterval)
+	interval := pollInterval
+	if db := t.log.db; db.IsSpace() && (!db.Remote || db.Peers != nil) {
+		interval = spacePollInterval
+	}
+	poll := time.NewTicker(interval)
 	defer poll.Stop()
 	for {
 		var err error

@@ -46,9 +46,6 @@ func Backup(ctx context.Context, name, to string) error {
 	if err != nil {
 		return fmt.Errorf("cannot write the backup: %w", err)
 	}
-	if folder, err := os.Open(filepath.Dir(to)); err == nil {
-		_ = folder.Sync() // Not every system can sync a folder.
-		_ = folder.Close()
-	}
+	database.SyncFolder(filepath.Dir(to))
 	return nil
 }

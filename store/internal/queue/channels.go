@@ -8,6 +8,7 @@ package queue
 
 import (
 	"context"
+	"time"
 
 	"github.com/quorate/quorate/store/internal/database"
 	"github.com/quorate/quorate/store/internal/eventlog"
@@ -69,4 +70,23 @@ func openChannel(b *eventlog.Batch, name string) error {
 // closeChannel leaves the channel's deliveries to wait until it opens again.
 func closeChannel(b *eventlog.Batch, name string) error {
 	return b.Exec(sqlf.New("DELETE FROM channels WHERE name = ?", name))
+}
+
+// pruneSlack lets one visit remove many old deliveries.
+const pruneSlack = time.Hour
+
+// WorkTimes returns queries for the times, in microseconds, at which the queue next has work.
+// Each has one column, in which 1 means now.
+func WorkTimes(withMail bool) []sqlf.Fragment {
+	served := sqlf.New("TRUE")
+	if !withMail {
+		served = sqlf.New("name <> ?", MailChannel)
+	}
+	return []sqlf.Fragment{
+		sqlf.New("SELECT 1 FROM channels WHERE ? AND fed < (SELECT cursor FROM head)", served),
+		sqlf.New("SELECT 1 WHERE EXISTS (SELECT 1 FROM earlier_settings) OR EXISTS (SELECT 1 FROM deleted_webhooks)"),
+		sqlf.New("SELECT CASE WHEN due < paused_until THEN paused_until ELSE due END FROM "+
+			"(SELECT paused_until, (SELECT min(due_at) FROM deliveries WHERE channel = name AND state = 'PENDING') AS due FROM channels WHERE ?) pending", served),
+		sqlf.New("SELECT min(due_at) + CAST(? AS BIGINT) FROM deliveries WHERE state <> 'PENDING'", pruneSlack.Microseconds()),
+	}
 }

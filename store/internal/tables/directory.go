@@ -21,6 +21,7 @@ const (
 	kindDelegation = "delegation"
 	kindRevoked    = "revoked"
 	kindForgotten  = "forgotten"
+	kindSpace      = "space"
 )
 
 // workflowBody is a stored workflow version. It is rebuilt from its canonical
@@ -85,6 +86,10 @@ func (r directoryRow) addTo(c *approval.DirectoryChange) (err error) {
 		c.Delegations, err = AppendDecoded(c.Delegations, r.Body)
 	case r.Kind == kindDelegation:
 		c.RemovedDelegations = append(c.RemovedDelegations, r.Name)
+	case r.Kind == kindSpace && len(r.Body) > 0:
+		c.Spaces, err = AppendDecoded(c.Spaces, r.Body)
+	case r.Kind == kindSpace:
+		c.RemovedSpaces = append(c.RemovedSpaces, r.Name)
 	case r.Kind == kindRevoked:
 		c.RevokedTokens = append(c.RevokedTokens, r.Name)
 		_, err = r.revokedAt()
@@ -146,6 +151,12 @@ func DirectoryStatements(c *approval.AdminChange, version int64) ([]sqlf.Fragmen
 	}
 	for _, id := range c.RemovedDelegations {
 		put(kindDelegation, id, nil)
+	}
+	for _, s := range c.Spaces {
+		put(kindSpace, s.ID, s)
+	}
+	for _, id := range c.RemovedSpaces {
+		put(kindSpace, id, nil)
 	}
 	for _, id := range c.RevokedTokens {
 		put(kindRevoked, id, revokedBody{At: c.Events[0].At})

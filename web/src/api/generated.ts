@@ -181,7 +181,9 @@ export type EventType =
   | 'WEBHOOK_CHANGED'
   | 'CALENDAR_CHANGED'
   /** A key that signs receipts was added, activated or retired. */
-  | 'KEY_CHANGED';
+  | 'KEY_CHANGED'
+  /** A space was created or deleted, or the operator got a token for its admin. */
+  | 'SPACE_CHANGED';
 
 export type WebhookHealthState =
   /** None has been attempted. */

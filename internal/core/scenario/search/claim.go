@@ -52,7 +52,7 @@ func (s *searcher) checkClaims(next *state, decisions []*approval.Decision, chan
 			}
 		case approval.TaskWasClosed, approval.TaskCommented, approval.TaskReminded, approval.QuorumChanged, approval.MarkerChanged,
 			approval.SeatAdded, approval.SeatUpdated, approval.SeatRemoved, approval.TaskDeleted, approval.WorkflowApplied, approval.WorkflowArchived,
-			approval.StepSeatChanged, approval.ActorChanged, approval.GroupChanged, approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.CalendarChanged:
+			approval.StepSeatChanged, approval.ActorChanged, approval.GroupChanged, approval.TokenChanged, approval.WebhookChanged, approval.KeyChanged, approval.SpaceChanged, approval.CalendarChanged:
 			// These neither enter a step nor change the decisions.
 		}
 	}
