@@ -134,10 +134,10 @@ func TestEveryFieldHasAValueAtSomePointInATasksLife(t *testing.T) {
 		c.reassign(s)
 		c.read(s)
 
-		// Webhooks, receipts and subscriptions have tests of their own.
+		// Webhooks, spaces, receipts and subscriptions have tests of their own.
 		elsewhere := func(name string) bool {
 			return strings.Contains(strings.ToLower(name), "webhook") || strings.Contains(strings.ToLower(name), "deliver") ||
-				name == "Task.receipt" || strings.HasPrefix(name, "Subscription.")
+				strings.Contains(strings.ToLower(name), "space") || name == "Task.receipt" || strings.HasPrefix(name, "Subscription.")
 		}
 		// An admin's event has no task.
 		never := []string{"AdminEvent.task", "AdminEvent.taskId"}

@@ -179,6 +179,12 @@ var permissions = map[string]permission{
 	"Mutation.addDelegation":      {call: `addDelegation(input: {delegate: "spare", workflow: "public", until: "2999-01-01T00:00:00Z"})`, serves: unscoped},
 	"Mutation.removeDelegation":   {call: `removeDelegation(input: {delegationId: "$delegation"})`, serves: admins + " stranger"},
 
+	"Query.space":               {call: `space {name}`, serves: signedIn},
+	"Query.spaces":              {call: `spaces {nodes {name}}`, serves: admins},
+	"Mutation.createSpace":      {call: `createSpace(input: {name: "default"})`, except: forAll(admins, "CONFLICT")},
+	"Mutation.createSpaceToken": {call: `createSpaceToken(input: {name: "gone"})`, except: forAll(admins, "NOT_FOUND")},
+	"Mutation.deleteSpace":      {call: `deleteSpace(input: {name: "gone"})`, serves: admins},
+
 	// The webhook is disabled, so nothing is ever sent.
 	"Mutation.saveWebhook":   {call: `saveWebhook(input: {url: "http://127.0.0.1:9/", enabled: false})`, serves: admins},
 	"Mutation.changeWebhook": {call: `changeWebhook(input: {webhookId: "gone"})`, except: forAll(admins, "NOT_FOUND")},

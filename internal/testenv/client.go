@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,7 +26,12 @@ type Client struct {
 func (e *Endpoint) Client(token string) *Client { return &Client{endpoint: e, Token: token} }
 
 // Admin returns a client of the built-in admin.
-func (e *Endpoint) Admin() *Client { return e.Client(AdminToken) }
+func (e *Endpoint) Admin() *Client { return e.Client(cmp.Or(e.adminToken, AdminToken)) }
+
+// InSpace returns the server as the holder of a space's admin token sees it.
+func (e *Endpoint) InSpace(adminToken string) *Endpoint {
+	return &Endpoint{t: e.t, server: cmp.Or(e.server, e), adminToken: adminToken}
+}
 
 // As returns the same client, sending Quorate-Act-As.
 func (c *Client) As(actor string) *Client { return &Client{c.endpoint, c.Token, actor} }

@@ -14,8 +14,11 @@ const TaskFields = `id cursor revision outcome step { name } quorum { status } e
 // Mutation builds the operation that passes the variable `input` to a mutation and selects from its payload.
 func Mutation(name, selection string) string {
 	input := strings.ToUpper(name[:1]) + name[1:] + "Input"
-	if name == "removeStepSeat" {
+	switch name {
+	case "removeStepSeat":
 		input = "RemoveSeatInput"
+	case "createSpaceToken", "deleteSpace":
+		input = "SpaceInput"
 	}
 	return fmt.Sprintf("mutation($input: %s!) { %s(input: $input) { %s } }", input, name, selection)
 }
@@ -30,6 +33,12 @@ func (c *Client) Mutate(name string, input Vars, selection string) Value {
 func (c *Client) MutationRefused(code, name string, input Vars) Error {
 	c.endpoint.t.Helper()
 	return c.Refused(code, Mutation(name, "__typename"), Vars{"input": input})
+}
+
+// Space creates a space, with extra fields of CreateSpaceInput. The helpers of the result work in that space.
+func (e *Endpoint) Space(name string, fields ...Vars) *Endpoint {
+	e.t.Helper()
+	return e.InSpace(e.Admin().Mutate("createSpace", merged(Vars{"name": name}, fields), "secret").Text("secret"))
 }
 
 // Actor saves an actor, with extra fields of SaveActorInput, and returns a client with a new token of theirs.

@@ -6,6 +6,7 @@
 package testenv
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -49,13 +50,17 @@ type Endpoint struct {
 	t   testing.TB
 	url atomic.Pointer[string]
 	log output
+
+	// These are set in an endpoint that InSpace returned.
+	server     *Endpoint
+	adminToken string
 }
 
 // URL is the server's root, without a trailing slash.
-func (e *Endpoint) URL() string { return *e.url.Load() }
+func (e *Endpoint) URL() string { return *cmp.Or(e.server, e).url.Load() }
 
 // Log is all that the server has logged and printed so far.
-func (e *Endpoint) Log() string { return e.log.String() }
+func (e *Endpoint) Log() string { return cmp.Or(e.server, e).log.String() }
 
 // addresses lists where to try listening: a restarted server takes its old port if that is still free.
 func (e *Endpoint) addresses() []string {
