@@ -39,6 +39,7 @@ const eventTypes = Object.keys({
   WEBHOOK_CHANGED: 0,
   CALENDAR_CHANGED: 0,
   KEY_CHANGED: 0,
+  SPACE_CHANGED: 0,
 } satisfies Record<EventType, 0>) as EventType[];
 
 /** What the API gives in place of a secret in a URL, and accepts for that secret. */

@@ -89,6 +89,7 @@ export function describeTaskEvent(event: EventOf<"TaskEvent">, context: Context)
     case "WEBHOOK_CHANGED":
     case "CALENDAR_CHANGED":
     case "KEY_CHANGED":
+    case "SPACE_CHANGED":
       return undefined;
   }
 }
