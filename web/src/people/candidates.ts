@@ -70,13 +70,14 @@ export function useCandidates(text: string, allowed: Allowed, wanted: boolean) {
   // Someone whose whole id was typed comes first, however many names contain it.
   const first = exact && (exact.active || inactive) && isAllowed(exact, allowed) ? [exact] : [];
   const others = found.data?.nodes.filter(({ id }) => id !== exact?.id && !except.includes(id)) ?? [];
-  const people = [...first, ...others].slice(0, mostPeople);
+  const people = [...first, ...others];
+  const hasNextPage = (found.data?.totalCount ?? 0) > variables.first;
   const groupIds = among?.filter(isGroup) ?? groups.data?.map(({ name }) => `group:${name}`) ?? [];
   const named = (id: string) => (isGroup(asId(search)) ? id : id.slice("group:".length)).includes(asId(search));
   const matchingGroups = allowed.groups ? groupIds.filter((id) => named(id) && !except.includes(id)) : [];
   return {
-    candidates: [...people, ...matchingGroups.slice(0, mostGroups).map(groupCandidate)],
-    hasMore: (found.data?.totalCount ?? 0) > variables.first || matchingGroups.length > mostGroups,
+    candidates: [...people.slice(0, mostPeople), ...matchingGroups.slice(0, mostGroups).map(groupCandidate)],
+    hasMore: hasNextPage || people.length > mostPeople || matchingGroups.length > mostGroups,
     /** Whether the candidates are those for this text, and not for what was typed before. */
     current: search === text.trim() && !loading,
     isPrivate: found.data === null,
