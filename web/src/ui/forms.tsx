@@ -1,6 +1,6 @@
-import { cloneElement, useId, useState, type InputHTMLAttributes, type ReactElement, type ReactNode } from "react";
-import { ActorsDocument, GroupsDocument, WorkflowsDocument } from "../api/generated";
-import { useAll, usePages } from "../api/hooks";
+import { cloneElement, useId, type InputHTMLAttributes, type ReactElement, type ReactNode } from "react";
+import { WorkflowsDocument } from "../api/generated";
+import { useAll } from "../api/hooks";
 
 type InputProps = InputHTMLAttributes<HTMLInputElement>;
 
@@ -89,40 +89,4 @@ export function WorkflowOptions({ chosen }: { chosen?: string | null }) {
       {title}
     </option>
   ));
-}
-
-function GroupOptions() {
-  const groups = usePages(GroupsDocument, {}, (result) => result.groups);
-  return groups.data?.nodes.map(({ name }) => <option key={name} value={`group:${name}`} />);
-}
-
-/** Use `PersonPicker` in place of this. Its `among={[from]}` does what `from` does here. */
-export function ActorInput({ groups, from, ...input }: { groups?: boolean; from?: string } & InputProps) {
-  const list = useId();
-  const [search, setSearch] = useState("");
-  const actors = usePages(ActorsDocument, { search: search || null }, (result) => result.actors);
-  const suggested = actors.data?.nodes.filter(
-    ({ id, active, groups }) =>
-      active && (!from || [id, "group:everyone", ...groups.map((name) => `group:${name}`)].includes(from)),
-  );
-  return (
-    <>
-      <input
-        list={list}
-        autoComplete="off"
-        autoCapitalize="none"
-        placeholder={groups ? "An id, or group:name" : "Their id"}
-        onInput={(event) => setSearch(event.currentTarget.value.trim())}
-        {...input}
-      />
-      <datalist id={list}>
-        {suggested?.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-        {groups && <GroupOptions />}
-      </datalist>
-    </>
-  );
 }
