@@ -1,15 +1,28 @@
 import { expect, test } from "vitest";
-import { click, decideFinally, fillDialog, follow, inspect, inspectBothWidths, see, useConsole } from "./support.js";
+import { click, decideFinally, follow, inspect, inspectBothWidths, see, useConsole } from "./support.js";
 
 const app = useConsole(() => ({ empty: true }));
 
 test("the guide leads the admin of an empty server to a first approval, and then goes away", async () => {
-  const admin = await app.open("admin");
+  const admin = await app.open("admin", "/", { colorScheme: "dark" });
   const guide = admin.getByRole("region", { name: "Get your first approval" });
   const atStep = (text) => see(guide.locator("[aria-current=step]"), text);
   await atStep("Add a second person");
   await inspectBothWidths(admin, "start-empty");
-  await fillDialog(guide, "Add a person", { Name: "Kim Olsen", Id: "kim" }, "Add and create token");
+
+  // The person is stored, but the request for their token is lost. The form then offers just the token.
+  app.tolerate(/ERR_FAILED/);
+  await admin.route("/graphql", (route) =>
+    route.request().postData().includes("createToken") ? route.abort() : route.continue(),
+  );
+  await click(guide, "Add a person");
+  await admin.getByLabel("Name").fill("Kim Olsen");
+  await admin.getByLabel("Id", { exact: true }).fill("kim");
+  await admin.getByLabel("Expires").waitFor();
+  await click(admin, "Add and create token");
+  await admin.getByRole("dialog", { name: "A token for Kim Olsen" }).getByRole("alert").waitFor();
+  await admin.unroute("/graphql");
+  await click(admin, "Create token");
   app.tokens.kim = await admin.locator(".secret").textContent();
   await click(admin, "Done");
 

@@ -1,4 +1,4 @@
-import { CreateTokenDocument, FindPersonDocument, SaveActorDocument } from "../api/generated";
+import { CreateTokenDocument, SaveActorDocument } from "../api/generated";
 import type { Send } from "../api/hooks";
 import { chosenExpiry, TokenExpiry } from "../settings/TokenExpiry";
 import { DialogButton } from "../ui/Dialog";
@@ -47,9 +47,7 @@ export function AddColleague({ person, onToken }: Props) {
   );
 }
 
-/** The API would overwrite an actor with the same id, so this checks first that there is none. */
 async function createPerson(send: Send, id: string, name: string) {
-  if ((await send(FindPersonDocument, { id })).actor) throw new Error(`There is already an actor with the id ${id}.`);
-  await send(SaveActorDocument, { input: { id, name } });
+  await send(SaveActorDocument, { input: { id, name, createOnly: true } });
   return { id, name };
 }

@@ -20,9 +20,10 @@ test.each<[string, Partial<Actor>, boolean]>([
   ["has a token that cannot decide", { tokens: [{ ...token, scopes: ["REQUEST"] }] }, false],
   ["is inactive", { active: false }, false],
   ["is a service", { kind: "SERVICE" }, false],
-  ["is the viewer", { id: "admin" }, false],
+  ["is the viewer", { id: "lee" }, false],
+  ["is the built-in admin", { id: "admin" }, false],
 ])("whether someone who %s is a second person", (_, change, counts) => {
-  expect(colleagues([{ ...kim, ...change }], "admin", Date.parse("2026-01-01")).length > 0).toBe(counts);
+  expect(colleagues([{ ...kim, ...change }], "lee", Date.parse("2026-01-01")).length > 0).toBe(counts);
 });
 
 test.each([

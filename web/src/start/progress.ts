@@ -4,8 +4,11 @@ export type Actor = StartPeopleQuery["actors"]["nodes"][number];
 export type Workflow = StartWorkQuery["workflows"]["nodes"][number];
 export type Task = StartWorkQuery["tasks"]["nodes"][number];
 
+/** The account that every server starts with. It belongs to whoever set the server up, so it is no second person. */
+const builtInAdmin = "admin";
+
 export function otherPeople(actors: Actor[], viewer: string) {
-  return actors.filter(({ id, kind, active }) => id !== viewer && kind === "HUMAN" && active);
+  return actors.filter(({ id, kind, active }) => id !== viewer && id !== builtInAdmin && kind === "HUMAN" && active);
 }
 
 /** The people, apart from the viewer, who can sign in and decide. */

@@ -10,7 +10,7 @@ import { EditConflict } from "../ui/EditConflict";
 import { Page } from "../ui/Page";
 import { ErrorNote } from "../ui/states";
 import { useDebounced } from "../ui/store";
-import { applyCompared, compare, holdsFile, type Comparison, type Version } from "./apply";
+import { applyCompared, compare, type Comparison, type Version } from "./apply";
 import { CodeEditor, type EditorHandle } from "./CodeEditor";
 import { FileChanges } from "./FileChanges";
 import { useAskBeforeLeaving } from "./leaving";
@@ -64,21 +64,15 @@ export function Editor({ name, draftName, start, stored, children }: Props) {
   const namedInFile = check.data?.name;
   useAskBeforeLeaving(draft !== null);
 
-  function finish(applied: string) {
-    clearDraft();
-    navigate(`/workflows/${applied}`);
-  }
-
   async function review(send: Send) {
     const compared = await compare(send, source);
-    if (!compared.newest) return setComparison(compared);
-    if (compared.name === name && sameVersion(compared.newest, base)) return setComparison(compared);
-    if (holdsFile(compared.newest, source)) return finish(compared.name);
-    throw new Error(
-      compared.name === name
-        ? "Someone has just changed this workflow. Look at the file, and review it again."
-        : `There is already a workflow "${compared.name}". Choose another name, or edit that workflow.`,
-    );
+    if (compared.newest && compared.name !== name) {
+      throw new Error(`There is already a workflow "${compared.name}". Choose another name, or edit that workflow.`);
+    }
+    if (compared.newest && !sameVersion(compared.newest, base)) {
+      throw new Error("Someone has just changed this workflow. Look at the file, and review it again.");
+    }
+    setComparison(compared);
   }
 
   async function apply(send: Send, compared: Comparison) {
@@ -88,7 +82,8 @@ export function Editor({ name, draftName, start, stored, children }: Props) {
       if (hasCode(cause, "CONFLICT")) setComparison(undefined);
       throw cause;
     }
-    finish(compared.name);
+    clearDraft();
+    navigate(`/workflows/${compared.name}`);
   }
 
   function discard() {
@@ -109,7 +104,7 @@ export function Editor({ name, draftName, start, stored, children }: Props) {
                 title="Discard your changes?"
                 confirm="Discard changes"
                 danger
-                onSubmit={() => Promise.resolve(discard())}
+                onSubmit={() => Promise.resolve().then(discard)}
               >
                 <p>What you typed will be lost. This cannot be undone.</p>
               </DialogButton>

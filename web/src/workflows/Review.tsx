@@ -104,7 +104,7 @@ function ChangeList({ title, changes, tone }: { title: string; changes: Comparis
           <li key={index}>
             <div className="grow">
               <p>{capitalize(what)}</p>
-              {risk && <p className={tone ?? "muted"}>{capitalize(risk)}</p>}
+              {risk && <p className="warn">{capitalize(risk)}</p>}
             </div>
           </li>
         ))}

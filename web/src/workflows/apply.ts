@@ -22,7 +22,7 @@ export async function compare(send: Send, source: string): Promise<Comparison> {
 }
 
 /** Whether a version is exactly this file, as it is after an attempt whose response was lost. */
-export function holdsFile(version: Version | null, source: string) {
+function holdsFile(version: Version | null, source: string) {
   return version?.source === source && version.seatChanges.length === 0;
 }
 
