@@ -19,11 +19,16 @@ const concurrentFlows = 64
 
 // throughput returns a measurement of flows per second, with concurrentFlows running at a time.
 func (r *harness) throughput(flow func() error) func() (float64, error) {
+	return r.throughputOf(slices.Repeat([]func() error{flow}, concurrentFlows))
+}
+
+// throughputOf is like throughput, with one caller for each of the given flows.
+func (r *harness) throughputOf(flows []func() error) func() (float64, error) {
 	return func() (float64, error) {
 		var done atomic.Int64
 		group, ctx := errgroup.WithContext(r.ctx)
 		start := time.Now()
-		for range concurrentFlows {
+		for _, flow := range flows {
 			group.Go(func() error {
 				for time.Since(start) < r.duration && ctx.Err() == nil {
 					if err := flow(); err != nil {

@@ -42,6 +42,7 @@ var parts = []part{
 	{"keys", compareKeys},
 	{"due", compareDue},
 	{"fairness", compareFairness},
+	{"spaces", compareSpaces},
 	{"scale", compareScale},
 }
 
