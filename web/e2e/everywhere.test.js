@@ -77,6 +77,7 @@ test("a token with scopes is not offered forms that it cannot send", async () =>
   await page.getByRole("region", { name: "office" }).waitFor();
   await see(page, "Your token's scopes do not allow changes here.");
   expect(await page.getByRole("main").getByRole("button").count()).toBe(0);
+  expect(await page.getByRole("link", { name: "New task" }).count()).toBe(0);
 });
 
 test("an error outlives its dialog, and the focus stays near an action", async () => {
@@ -174,4 +175,26 @@ steps:
   await inspect(eve, "picker-private");
   await eve.getByRole("combobox", { name: "owner" }).fill("U1");
   await expect.poll(() => offered(eve)).toEqual(["José López u1"]);
+});
+
+test("several people are chosen by name, and whole ids left in the box count too", async () => {
+  const admin = await app.open("admin", "/settings/groups");
+  await click(admin, "New group");
+  const dialog = admin.getByRole("dialog");
+  const box = dialog.getByRole("combobox");
+  await dialog.getByLabel("Name").fill("crew");
+  for (const name of ["Ana Silva", "Bob Okafor"]) {
+    await box.fill(name);
+    await dialog.getByRole("option", { name }).click();
+  }
+  await box.fill("silva");
+  await see(dialog, "Nobody who can be chosen matches.");
+  await box.press("Escape");
+  await click(dialog, "Remove Bob Okafor");
+  await box.fill("cy, Sam");
+  await inspectBothWidths(admin, "people-picker");
+  await dialog.getByLabel("Name").press("Enter");
+  await dialog.waitFor({ state: "detached" });
+  const { group } = await app.server.request(`{ group(name: "crew") { members { nodes { id } } } }`);
+  expect(group.members.nodes.map(({ id }) => id)).toEqual(["ana", "cy", "sam"]);
 });

@@ -5,6 +5,7 @@ import { useFresh } from "./api/fresh";
 import { InboxChangedDocument, InboxCountDocument, InboxDocument, ViewerDocument } from "./api/generated";
 import { useChanges, useConnection } from "./api/hooks";
 import type { Config } from "./auth/config";
+import { useMay } from "./auth/rights";
 import { signIn, signOut } from "./auth/session";
 import { useViewer } from "./auth/viewer";
 import { focusRow } from "./lists/TaskList";
@@ -33,6 +34,8 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
   const connected = useStore(online);
   const count = useStore(inboxCount);
   const [path, navigate] = useLocation();
+  const mayRequest = useMay("request");
+  const offered = destinations.filter(({ href }) => mayRequest || href !== "/new");
   const section = `/${path.split("/")[1] ?? ""}`;
   const main = useRef<HTMLElement>(null);
 
@@ -67,7 +70,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
           <span>Quorate</span>
         </Link>
         <nav aria-label="Main">
-          {destinations.map(({ href, label, Icon }) => (
+          {offered.map(({ href, label, Icon }) => (
             <Link key={href} href={href} aria-current={section === href ? "page" : undefined}>
               <Icon />
               {label}

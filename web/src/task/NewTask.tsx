@@ -1,7 +1,13 @@
 import { Lock, Plus, X } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { hasCode } from "../api/client";
-import { CreateTaskDocument, WorkflowDocument, type NewSeat, type WorkflowDetailFragment } from "../api/generated";
+import {
+  CreateTaskDocument,
+  WorkflowDocument,
+  WorkflowsDocument,
+  type NewSeat,
+  type WorkflowDetailFragment,
+} from "../api/generated";
 import { useCommand, useGraph, type Send } from "../api/hooks";
 import { ScopeNote, useMay } from "../auth/rights";
 import { useDraft, useViewer } from "../auth/viewer";
@@ -12,6 +18,7 @@ import { Field, useWorkflows } from "../ui/forms";
 import { NotFound, Page } from "../ui/Page";
 import { Empty, Loaded } from "../ui/states";
 import { capitalize, stepTitle, taskPath } from "../ui/words";
+import { useFreshWorkflows } from "../workflows/fresh";
 import { LazyDiagram } from "../workflows/LazyDiagram";
 import { WorkflowCards } from "../workflows/WorkflowList";
 import { ContentFields } from "./ContentFields";
@@ -33,6 +40,7 @@ export default function NewTask({ name }: { name?: string }) {
 }
 
 function ChooseWorkflow() {
+  useFreshWorkflows(WorkflowsDocument);
   return (
     <Page title="New task">
       <Loaded query={useWorkflows()}>
