@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"database/sql/driver"
 	"slices"
 
 	"github.com/quorate/quorate/internal/core/approval"
@@ -31,7 +32,7 @@ func (s *Store) TaskStats(ctx context.Context, c approval.Credential, q StatsQue
 	if err != nil {
 		return nil, err
 	}
-	scans, err := planner.NewScans(ctx, s.reader(), v, filter, tally.Columns())
+	scans, err := planner.NewScans(ctx, s.reader(), v, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -53,17 +54,14 @@ func (s *Store) runScans(ctx context.Context, c approval.Credential, f planner.F
 			return tally.Add(ctx, row)
 		}
 		var doubtful []stats.Row
-		reader := s.reader()
-		if !scan.Doubtful {
-			reader.Charge = nil // Its rows are not kept, and the tally charges for what it keeps.
-		}
-		err := database.Each(ctx, reader, scan.Statement, func(row stats.Row) error {
+		err := database.Stream(ctx, s.reader(), tally.Columns(), scan.From, func(values []driver.Value) error {
+			row := stats.RowOf(values)
 			if _, found := slices.BinarySearch(earlier, row.Num); found {
 				return nil
 			}
 			if scan.Doubtful {
-				doubtful = append(doubtful, row)
-				return nil
+				doubtful = append(doubtful, row.Clone())
+				return tally.Reserve(ctx, row.Size())
 			}
 			return add(row)
 		})

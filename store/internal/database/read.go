@@ -54,6 +54,11 @@ var ErrStop = errors.New("stop reading rows")
 // Each calls visit for every row of a query. T is a struct with a db tag for each
 // column or, if the query has one column, the type of that column.
 func Each[T any](ctx context.Context, q Querier, query sqlf.Fragment, visit func(T) error) error {
+	return q.read(ctx, query, func(ctx context.Context, rows rowSource) error { return visitRows(ctx, q, rows, visit) })
+}
+
+// read runs a query within the time limit, and passes its rows to consume.
+func (q Querier) read(ctx context.Context, query sqlf.Fragment, consume func(context.Context, rowSource) error) error {
 	if q.OnStatement != nil {
 		q.OnStatement()
 	}
@@ -63,7 +68,7 @@ func Each[T any](ctx context.Context, q Querier, query sqlf.Fragment, visit func
 		defer cancel()
 	}
 	return q.run(ctx, query, func(rows rowSource) error {
-		err := visitRows(ctx, q, rows, visit)
+		err := consume(ctx, rows)
 		if rows.Err() != nil {
 			return q.DB.translate(rows.Err()) // The connection is at fault, not a row.
 		}

@@ -179,8 +179,9 @@ func (f Filter) criteria(db *database.DB, dir *approval.Directory) []criterion {
 func (f Filter) timeCriteria() (all []criterion) {
 	if f.CreatedAfter != nil || f.CreatedBefore != nil {
 		after, before := between(f.CreatedAfter, f.CreatedBefore)
-		const createdAt = "COALESCE(NULLIF(t.real_created_at, 0), t.num)"
-		all = append(all, criterion{check: sqlf.New(createdAt+" > ? AND "+createdAt+" < ?", after, before)})
+		// Totals test this on every row, and SQLite evaluates CASE and BETWEEN much faster than NULLIF and two comparisons.
+		const createdAt = "CASE WHEN t.real_created_at = 0 THEN t.num ELSE t.real_created_at END"
+		all = append(all, criterion{check: sqlf.New(createdAt+" BETWEEN ? AND ?", after+1, before-1)})
 	}
 	if f.ClosedAfter != nil || f.ClosedBefore != nil {
 		after, before := between(f.ClosedAfter, f.ClosedBefore)

@@ -17,15 +17,15 @@ func (f Filter) Field(db *database.DB, dir *approval.Directory, what, name strin
 	return field, valueOf(db, field), err
 }
 
-// Scan selects columns of tasks, in no order, and each task at most once.
+// Scan finds tasks t, in no order, and each task at most once.
 type Scan struct {
-	Statement sqlf.Fragment
-	Doubtful  bool // The rules must confirm each of its tasks.
+	From     sqlf.Fragment // The FROM and WHERE clauses.
+	Doubtful bool          // The rules must confirm each of its tasks.
 }
 
-// NewScans plans to read some columns of every task t that a viewer sees and a normalized filter
+// NewScans plans to read every task t that a viewer sees and a normalized filter
 // admits. A task may be in several scans. The doubtful ones come last.
-func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Filter, columns sqlf.Fragment) ([]Scan, error) {
+func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Filter) ([]Scan, error) {
 	s, err := newSearch(ctx, q, v, Query{Filter: f})
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Fil
 		if err := s.dropNeedlessDriver(ctx, b); err != nil {
 			return nil, err
 		}
-		scans[i] = Scan{Statement: s.scan(b, columns), Doubtful: b.doubtful}
+		scans[i] = Scan{From: s.scan(b), Doubtful: b.doubtful}
 	}
 	return scans, nil
 }
@@ -84,7 +84,7 @@ func (s *Search) dropNeedlessDriver(ctx context.Context, b *branch) error {
 	return nil
 }
 
-func (s *Search) scan(b *branch, columns sqlf.Fragment) sqlf.Fragment {
+func (s *Search) scan(b *branch) sqlf.Fragment {
 	db, num := s.q.DB, b.numColumn()
 	from, found := db.From("tasks", ""), sqlf.New(num+" > ? AND "+num+" < ?", s.low, s.high)
 	switch {
@@ -98,7 +98,7 @@ func (s *Search) scan(b *branch, columns sqlf.Fragment) sqlf.Fragment {
 		}
 		found = sqlf.New("t.num IN (?)", sqlf.Join(" UNION ALL ", parts))
 	}
-	return sqlf.New("SELECT ? FROM ? WHERE ? AND ?", columns, from, found, hidden(sqlf.And(b.checks()...)))
+	return sqlf.New("FROM ? WHERE ? AND ?", from, found, hidden(sqlf.And(b.checks()...)))
 }
 
 // nameLocations replaces a branch's sieve with a criterion that names all of its locations.

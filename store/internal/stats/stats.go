@@ -22,14 +22,6 @@ import (
 	"github.com/quorate/quorate/store/internal/terms"
 )
 
-// Row is what a tally needs of one task.
-type Row struct {
-	Num      int64          `db:"num"`
-	Key      sql.NullString `db:"group_key"`
-	Duration int64          `db:"duration"`     // The microseconds from creation to closing, or -1 if it is open.
-	Values   string         `db:"field_values"` // It is selected only for a sum.
-}
-
 // Tally gathers rows into groups.
 type Tally struct {
 	dir *approval.Directory
@@ -41,7 +33,9 @@ type Tally struct {
 	amount string      // The text before the number to add in a row's values, or empty if no sum was asked for.
 
 	groups map[sql.NullString]*group
-	rows   int
+	// byLocation saves working out a key for each task. It has nil for a location whose tasks are left out.
+	byLocation map[string]*group
+	uncharged  int // Bytes.
 }
 
 type group struct {
@@ -65,11 +59,11 @@ func New(dir *approval.Directory, q database.Querier, f planner.Filter, by findi
 	}
 	switch by {
 	case finding.ByWorkflow, finding.ByStep, finding.ByOutcome:
-		t.key = "t.location"
+		t.key, t.byLocation = "t.location", map[string]*group{}
 	case finding.ByAuthor:
 		t.key = "t.author"
 	case finding.ByClosedDay:
-		t.key = fmt.Sprintf("NULLIF(t.closed_at, 0) / %d + %d", microsPerDay, dayOffset)
+		t.key = fmt.Sprintf("CAST(NULLIF(t.closed_at, 0) / %d + %d AS TEXT)", microsPerDay, dayOffset)
 	case finding.ByField:
 		if t.field, t.key, err = f.Field(q.DB, dir, "field", *field); err != nil {
 			return nil, err
@@ -91,42 +85,23 @@ func New(dir *approval.Directory, q database.Querier, f planner.Filter, by findi
 	return t, nil
 }
 
-// Columns selects a Row on tasks t. A task that closed before its creation, by a clock that was set back, took no time.
-func (t *Tally) Columns() sqlf.Fragment {
-	const created = "COALESCE(NULLIF(t.real_created_at, 0), t.num)"
-	columns := "t.num, " + t.key + " AS group_key, " +
-		"CASE WHEN t.closed_at = 0 THEN -1 WHEN t.closed_at < " + created + " THEN 0 ELSE t.closed_at - " + created + " END AS duration"
-	if t.amount != "" {
-		columns += ", t.field_values" // SQLite is slow at cutting text.
-	}
-	return sqlf.New(columns)
-}
-
 const (
 	// A request is charged for the memory of its rows, which also limits how many it can have counted.
-	bytesPerRow   = 16
-	rowsPerCharge = 4096
+	bytesPerRow = 16
+	chargeUnit  = 64 << 10
 )
 
-// Add counts one task.
+// Add counts one task. It keeps none of the row's strings.
 func (t *Tally) Add(ctx context.Context, row Row) error {
-	if id, _, _ := strings.Cut(row.Key.String, "/"); t.by == finding.ByWorkflow && t.dir.WorkflowByID(id) == nil {
+	g, err := t.groupOf(ctx, row)
+	if err != nil {
+		return err
+	}
+	if g == nil {
 		return nil // Its workflow version, and so the task too, is newer than the request.
 	}
-	_, amount, _ := strings.Cut(row.Values, t.amount)
+	_, amount, _ := strings.Cut(row.values, t.amount)
 	amount, _, _ = strings.Cut(amount, terms.Separator)
-	key := t.keyOf(row)
-	g := t.groups[key]
-	if g == nil {
-		if len(t.groups) == approval.MaxCount {
-			return approval.Refuse(approval.LimitExceeded, "the tasks fall into more than %d groups; narrow the filter, or group by something else", approval.MaxCount)
-		}
-		g = &group{example: row.Num}
-		t.groups[key] = g
-		if err := t.charge(ctx, len(key.String)); err != nil {
-			return err
-		}
-	}
 	if len(amount) > terms.MaxKey { // A sum keeps all the digits of a long number.
 		if err := t.charge(ctx, len(amount)); err != nil {
 			return err
@@ -134,13 +109,19 @@ func (t *Tally) Add(ctx context.Context, row Row) error {
 	}
 	g.count++
 	g.sum.Add(amount)
-	if row.Duration >= 0 {
-		g.durations = append(g.durations, row.Duration)
+	if row.closed {
+		g.durations = append(g.durations, row.duration)
 	}
-	if t.rows++; t.rows%rowsPerCharge == 0 {
-		return t.charge(ctx, rowsPerCharge*bytesPerRow)
+	return t.Reserve(ctx, bytesPerRow)
+}
+
+// Reserve charges the request for memory, a large unit at a time.
+func (t *Tally) Reserve(ctx context.Context, bytes int) error {
+	if t.uncharged += bytes; t.uncharged < chargeUnit {
+		return nil
 	}
-	return nil
+	bytes, t.uncharged = t.uncharged, 0
+	return t.charge(ctx, bytes)
 }
 
 func (t *Tally) charge(ctx context.Context, bytes int) error {
@@ -150,20 +131,50 @@ func (t *Tally) charge(ctx context.Context, bytes int) error {
 	return t.q.Charge(ctx, bytes)
 }
 
-// keyOf returns a key that sorts as the groups do.
-func (t *Tally) keyOf(row Row) sql.NullString {
-	workflowID, rest, _ := strings.Cut(row.Key.String, "/")
-	step, outcome, _ := strings.Cut(rest, "/")
-	switch t.by {
-	case finding.ByWorkflow:
-		return sql.NullString{String: t.dir.WorkflowByID(workflowID).Name, Valid: true}
-	case finding.ByStep:
-		return sql.NullString{String: step, Valid: true}
-	case finding.ByOutcome:
-		return sql.NullString{String: outcome, Valid: outcome != ""}
-	case finding.ByAuthor, finding.ByClosedDay, finding.ByField:
+// groupOf returns the group of a row, or nil if the row must be left out.
+func (t *Tally) groupOf(ctx context.Context, row Row) (g *group, err error) {
+	if t.byLocation == nil {
+		return t.groupWithKey(ctx, row.key, row.Num)
 	}
-	return row.Key
+	if g, known := t.byLocation[row.key.String]; known {
+		return g, nil
+	}
+	if key, ok := t.keyOf(row.key.String); ok {
+		g, err = t.groupWithKey(ctx, key, row.Num)
+	}
+	t.byLocation[strings.Clone(row.key.String)] = g
+	return g, err
+}
+
+// groupWithKey returns a group. If it is new, task becomes its example.
+func (t *Tally) groupWithKey(ctx context.Context, key sql.NullString, task int64) (*group, error) {
+	if g := t.groups[key]; g != nil {
+		return g, nil
+	}
+	if len(t.groups) == approval.MaxCount {
+		return nil, approval.Refuse(approval.LimitExceeded, "the tasks fall into more than %d groups; narrow the filter, or group by something else", approval.MaxCount)
+	}
+	g := &group{example: task}
+	key.String = strings.Clone(key.String)
+	t.groups[key] = g
+	return g, t.Reserve(ctx, len(key.String))
+}
+
+// keyOf returns the key of a location's group. It reports false if that needs a workflow version which is not known.
+func (t *Tally) keyOf(location string) (_ sql.NullString, ok bool) {
+	workflowID, rest, _ := strings.Cut(location, "/")
+	step, outcome, _ := strings.Cut(rest, "/")
+	if t.by == finding.ByStep {
+		return sql.NullString{String: step, Valid: true}, true
+	}
+	if t.by == finding.ByOutcome {
+		return sql.NullString{String: outcome, Valid: outcome != ""}, true
+	}
+	w := t.dir.WorkflowByID(workflowID)
+	if w == nil {
+		return sql.NullString{}, false
+	}
+	return sql.NullString{String: w.Name, Valid: true}, true
 }
 
 // Groups returns the groups in the order of their keys, and the group without a key last.
