@@ -80,6 +80,7 @@ models:
 
   # Enums. TestEnumsMatchTheirGoConstants checks each one against the schema.
   Outcome: {model: github.com/quorate/quorate/internal/core/approval.Outcome}
+  KeepReason: {model: github.com/quorate/quorate/internal/core/approval.KeepReason}
   EntryCause: {model: github.com/quorate/quorate/internal/core/approval.EntryCause}
   ActionKind: {model: github.com/quorate/quorate/internal/core/approval.ActionKind}
   MarkerState: {model: github.com/quorate/quorate/internal/core/approval.MarkerState}
@@ -114,6 +115,8 @@ models:
   CreateTaskInput: {model: github.com/quorate/quorate/internal/core/approval.CreateTask}
   ReviseTaskInput: {model: github.com/quorate/quorate/internal/core/approval.ReviseTask}
   SubmitTaskInput: {model: github.com/quorate/quorate/internal/core/approval.SubmitTask}
+  PrunePayload: {model: github.com/quorate/quorate/store.Pruned}
+  KeptTask: {model: github.com/quorate/quorate/store.KeptTask}
   MigrateTaskInput: {model: github.com/quorate/quorate/internal/core/approval.MigrateTask}
   ArchiveWorkflowInput: {model: github.com/quorate/quorate/internal/core/approval.ArchiveWorkflow}
   MoveTaskInput: {model: github.com/quorate/quorate/internal/core/approval.MoveTask}

@@ -133,6 +133,7 @@ func TestEveryFieldHasAValueAtSomePointInATasksLife(t *testing.T) {
 		c.migrate(s)
 		c.reassign(s)
 		c.read(s)
+		c.prune(s)
 
 		// Webhooks, spaces, receipts and subscriptions have tests of their own.
 		elsewhere := func(name string) bool {
@@ -232,6 +233,18 @@ func (c fieldCoverage) work(s *testenv.Server, p map[string]*testenv.Client) {
 	other := `taskId: "` + dev.CreateTask("everything").Text("id") + `"`
 	c.mutate(dev, "cancelTask", other)
 	equal(c.t, "deleting a task", c.mutate(s.Admin(), "deleteTask", other).Bool("removed"), true)
+}
+
+// prune makes more closed tasks than one call looks at, each with a job that keeps it.
+func (c fieldCoverage) prune(s *testenv.Server) {
+	const source = `{name: old, workers: [bot], steps: [{name: start, gates: [{to: done}]}, {name: done, outcome: done, on_enter: [{job: {name: archive}}]}]}`
+	s.Admin().Mutate("applyWorkflow", vars{"source": source}, "changed")
+	for range 51 {
+		s.Admin().CreateTask("old")
+	}
+	later := s.Admin().Mutate("createTask", vars{"workflow": "old", "title": "Later"}, "task {createdAt}").Text("task.createdAt")
+	pruned := c.mutate(s.Admin(), "pruneTasks", `workflow: ["old"], closedBefore: "`+later+`"`)
+	equal(c.t, "kept tasks", len(pruned.List("kept")), 50)
 }
 
 func (c fieldCoverage) amend(s *testenv.Server, p map[string]*testenv.Client) {

@@ -144,6 +144,7 @@ var permissions = map[string]permission{
 	"Mutation.migrateTask": {call: `migrateTask(input: {taskId: "$task", workflow: "policy", version: 1})`, stage: drafted, serves: managers},
 	"Mutation.cancelTask":  {call: `cancelTask(input: {taskId: "$task"})`, stage: drafted, serves: authors + " " + managers},
 	"Mutation.addComment":  {call: `addComment(input: {taskId: "$task", comment: "Hello"})`, stage: drafted, serves: without(insiders, "boss/none", "boss/WORK", "boss/MANAGE")},
+	"Mutation.pruneTasks":  {call: `pruneTasks(input: {closedBefore: "2020-01-01T00:00:00Z"})`, serves: admins},
 	"Mutation.deleteTask":  {call: `deleteTask(input: {taskId: "$task"})`, stage: drafted, serves: admins},
 
 	"Mutation.addSeat":     {call: `addSeat(input: {taskId: "$task", role: "approver", holder: "spare"})`, stage: drafted, serves: managers},

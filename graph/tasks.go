@@ -113,3 +113,8 @@ func (r mutationResolver) DeleteTask(ctx context.Context, input model.DeleteTask
 	removed, err := r.Store.DeleteTask(ctx, auth.Credential(ctx), input.TaskID)
 	return &model.RemovedPayload{Removed: removed}, err
 }
+
+func (r mutationResolver) PruneTasks(ctx context.Context, input model.PruneTasksInput) (*store.Pruned, error) {
+	retention := approval.Retention{ClosedBefore: input.ClosedBefore, Workflows: input.Workflow}
+	return r.Store.Prune(ctx, auth.Credential(ctx), store.PruneTasks{Retention: retention, After: valueOf(input.After), DryRun: input.DryRun})
+}

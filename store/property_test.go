@@ -36,6 +36,7 @@ func TestStoreAgreesWithTheRules(t *testing.T) {
 					p.step(approvaltest.Call{Sweep: true})
 					p.checkReads()
 				}
+				p.checkPruning()
 			})
 		})
 	}
@@ -217,6 +218,28 @@ func (p *trial) checkReads() {
 	for _, actor := range p.Directory().ActorIDs() {
 		p.checkList(approval.AdminID, false, TaskFilter{Seated: &actor})
 	}
+}
+
+// checkPruning prunes up to a drawn time, and checks which tasks are left and that the log is whole.
+func (p *trial) checkPruning() {
+	p.clock.Add(int64(time.Second))
+	like := *sample(p.t, p.tasks)
+	r := approval.Retention{
+		ClosedBefore: *sample(p.t, []time.Time{p.Now(), p.Now(), like.UpdatedAt}),
+		Workflows:    *sample(p.t, [][]string{nil, nil, {like.Entry.Workflow}}),
+	}
+	result, err := p.Prune(p.t.Context(), approval.As(approval.AdminID), PruneTasks{Retention: r})
+	p.ok(err)
+	before := len(p.tasks)
+	p.tasks = slices.DeleteFunc(p.tasks, func(t *approval.Task) bool { return r.Covers(t) && !t.HasUnfinishedJob() })
+	p.same("the number of pruned tasks", result.Deleted, before-len(p.tasks))
+	for i, t := range p.load() {
+		p.sameTask(t, p.tasks[i])
+	}
+	p.checkList(approval.AdminID, false, TaskFilter{})
+	report, err := Audit(p.t.Context(), p.name, nil)
+	p.ok(err)
+	p.same("the audit", []any{report.Fault, report.Deleted}, []any{"", result.Deleted})
 }
 
 func sample[T any](t *rapid.T, from []T) *T { return new(rapid.SampledFrom(from).Draw(t, "choice")) }

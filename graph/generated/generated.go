@@ -68,6 +68,7 @@ type MutationResolver interface {
 	CancelTask(ctx context.Context, input approval.CancelTask) (*model.TaskPayload, error)
 	AddComment(ctx context.Context, input approval.AddComment) (*model.TaskPayload, error)
 	DeleteTask(ctx context.Context, input model.DeleteTaskInput) (*model.RemovedPayload, error)
+	PruneTasks(ctx context.Context, input model.PruneTasksInput) (*store.Pruned, error)
 	AddSeat(ctx context.Context, input approval.AddSeat) (*model.SeatPayload, error)
 	RemoveSeat(ctx context.Context, input approval.RemoveSeat) (*model.RemovedPayload, error)
 	ReplaceSeat(ctx context.Context, input approval.ReplaceSeat) (*model.SeatPayload, error)
@@ -202,6 +203,7 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("MigrateTaskInput", ec.unmarshalInputMigrateTaskInput),
 			graphql.NewInputUnmarshaler("MoveTaskInput", ec.unmarshalInputMoveTaskInput),
 			graphql.NewInputUnmarshaler("NewSeat", ec.unmarshalInputNewSeat),
+			graphql.NewInputUnmarshaler("PruneTasksInput", ec.unmarshalInputPruneTasksInput),
 			graphql.NewInputUnmarshaler("ReassignInput", ec.unmarshalInputReassignInput),
 			graphql.NewInputUnmarshaler("RecordDecisionInput", ec.unmarshalInputRecordDecisionInput),
 			graphql.NewInputUnmarshaler("RedeliverInput", ec.unmarshalInputRedeliverInput),
@@ -419,6 +421,8 @@ type Mutation {
   addComment(input: AddCommentInput!): TaskPayload
   "Erases a task and everything that belongs to it. Admins only."
   deleteTask(input: DeleteTaskInput!): RemovedPayload
+  "Erases up to 50 old closed tasks, as ` + "`" + `deleteTask` + "`" + ` does. Call it again while it returns ` + "`" + `next` + "`" + `. Admins only."
+  pruneTasks(input: PruneTasksInput!): PrunePayload
 
   "Adds or updates a seat on one task."
   addSeat(input: AddSeatInput!): SeatPayload
@@ -1688,6 +1692,17 @@ input DeleteTaskInput {
   taskId: ID!
 }
 
+input PruneTasksInput {
+  "It must not be in the future."
+  closedBefore: Time!
+  "Only tasks that are in one of these workflows. An unknown name is ` + "`" + `NOT_FOUND` + "`" + `."
+  workflow: [String!]
+  "The ` + "`" + `next` + "`" + ` of the previous call."
+  after: String
+  "Reports what would happen, and changes nothing."
+  dryRun: Boolean! = false
+}
+
 input AddSeatInput {
   taskId: ID!
   "By default the next step in the flow, from the current one on, whose gates name the role; else the current one."
@@ -2031,6 +2046,30 @@ type CountPayload {
 type RemovedPayload {
   "False when it had already been removed."
   removed: Boolean!
+}
+
+type PrunePayload {
+  "How many tasks this call deleted, or would delete after a dry run."
+  deleted: Int!
+  "The tasks that this call found old enough, but still needed."
+  kept: [KeptTask!]!
+  "True if it left a task that the server cannot read."
+  unreadable: Boolean!
+  "Null when there are no more tasks to look at."
+  next: String
+}
+
+type KeptTask {
+  taskId: ID!
+  title: String!
+  reason: KeepReason!
+}
+
+enum KeepReason {
+  "A job or another action is waiting, is running, or has failed and can be retried."
+  UNFINISHED_JOB
+  "One of its events has yet to be sent to a webhook."
+  PENDING_DELIVERY
 }
 
 type ClaimPayload {
@@ -2912,6 +2951,18 @@ func (ec *executionContext) childFields_JobsPayload(ctx context.Context, field g
 	return nil, fmt.Errorf("no field named %q was found under type JobsPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_KeptTask(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "taskId":
+		return ec.fieldContext_KeptTask_taskId(ctx, field)
+	case "title":
+		return ec.fieldContext_KeptTask_title(ctx, field)
+	case "reason":
+		return ec.fieldContext_KeptTask_reason(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type KeptTask", field.Name)
+}
+
 func (ec *executionContext) childFields_Marker(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "entryId":
@@ -3022,6 +3073,20 @@ func (ec *executionContext) childFields_Problem(ctx context.Context, field graph
 		return ec.fieldContext_Problem_message(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Problem", field.Name)
+}
+
+func (ec *executionContext) childFields_PrunePayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "deleted":
+		return ec.fieldContext_PrunePayload_deleted(ctx, field)
+	case "kept":
+		return ec.fieldContext_PrunePayload_kept(ctx, field)
+	case "unreadable":
+		return ec.fieldContext_PrunePayload_unreadable(ctx, field)
+	case "next":
+		return ec.fieldContext_PrunePayload_next(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PrunePayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Quorum(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -4158,6 +4223,20 @@ func (ec *executionContext) field_Mutation_moveTask_args(ctx context.Context, ra
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
 		func(ctx context.Context, v any) (approval.MoveTask, error) {
 			return ec.unmarshalNMoveTaskInput2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐMoveTask(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_pruneTasks_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (model.PruneTasksInput, error) {
+			return ec.unmarshalNPruneTasksInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐPruneTasksInput(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -11232,6 +11311,75 @@ func (ec *executionContext) fieldContext_JobsPayload_markers(_ context.Context, 
 	return fc, nil
 }
 
+func (ec *executionContext) _KeptTask_taskId(ctx context.Context, field graphql.CollectedField, obj *store.KeptTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KeptTask_taskId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TaskID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_KeptTask_taskId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("KeptTask", field, false, false, "ID")
+}
+
+func (ec *executionContext) _KeptTask_title(ctx context.Context, field graphql.CollectedField, obj *store.KeptTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KeptTask_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_KeptTask_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("KeptTask", field, false, false, "String")
+}
+
+func (ec *executionContext) _KeptTask_reason(ctx context.Context, field graphql.CollectedField, obj *store.KeptTask) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_KeptTask_reason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Reason, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v approval.KeepReason) graphql.Marshaler {
+			return ec.marshalNKeepReason2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐKeepReason(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_KeptTask_reason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("KeptTask", field, false, false, "KeepReason")
+}
+
 func (ec *executionContext) _Marker_entryId(ctx context.Context, field graphql.CollectedField, obj *model.Marker) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -12516,6 +12664,50 @@ func (ec *executionContext) fieldContext_Mutation_deleteTask(ctx context.Context
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_deleteTask_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_pruneTasks(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_pruneTasks(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().PruneTasks(ctx, fc.Args["input"].(model.PruneTasksInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *store.Pruned) graphql.Marshaler {
+			return ec.marshalOPrunePayload2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐPruned(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_pruneTasks(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PrunePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_pruneTasks_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -14200,6 +14392,107 @@ func (ec *executionContext) _Problem_message(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Problem_message(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Problem", field, false, false, "String")
+}
+
+func (ec *executionContext) _PrunePayload_deleted(ctx context.Context, field graphql.CollectedField, obj *store.Pruned) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PrunePayload_deleted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Deleted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PrunePayload_deleted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PrunePayload", field, false, false, "Int")
+}
+
+func (ec *executionContext) _PrunePayload_kept(ctx context.Context, field graphql.CollectedField, obj *store.Pruned) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PrunePayload_kept(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kept, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*store.KeptTask) graphql.Marshaler {
+			return ec.marshalNKeptTask2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐKeptTaskᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PrunePayload_kept(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PrunePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_KeptTask(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PrunePayload_unreadable(ctx context.Context, field graphql.CollectedField, obj *store.Pruned) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PrunePayload_unreadable(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Unreadable, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PrunePayload_unreadable(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PrunePayload", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _PrunePayload_next(ctx context.Context, field graphql.CollectedField, obj *store.Pruned) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PrunePayload_next(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Next, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PrunePayload_next(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PrunePayload", field, false, false, "String")
 }
 
 func (ec *executionContext) _Query_viewer(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
@@ -24783,6 +25076,73 @@ func UnmarshalNewSeat(ctx context.Context, raw any) (approval.NewSeat, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputPruneTasksInput(ctx context.Context, obj any) (model.PruneTasksInput, error) {
+	var it model.PruneTasksInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["dryRun"]; !present {
+		asMap["dryRun"] = false
+	}
+
+	fieldsInOrder := [...]string{"closedBefore", "workflow", "after", "dryRun"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "closedBefore":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closedBefore"))
+			data, err := ec.unmarshalNTime2timeᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ClosedBefore = data
+		case "workflow":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("workflow"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Workflow = data
+		case "after":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("after"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.After = data
+		case "dryRun":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("dryRun"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.DryRun = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPruneTasksInput unmarshals raw into the PruneTasksInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPruneTasksInput(ctx context.Context, raw any) (model.PruneTasksInput, error) {
+	var out model.PruneTasksInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PruneTasksInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputReassignInput(ctx context.Context, obj any) (store.Reassignment, error) {
 	var it store.Reassignment
 	if obj == nil {
@@ -28749,6 +29109,49 @@ func (ec *executionContext) _JobsPayload(ctx context.Context, sel ast.SelectionS
 	return out
 }
 
+var keptTaskImplementors = []string{"KeptTask"}
+
+func (ec *executionContext) _KeptTask(ctx context.Context, sel ast.SelectionSet, obj *store.KeptTask) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, keptTaskImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("KeptTask")
+		case "taskId":
+			out.Values[i] = ec._KeptTask_taskId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "title":
+			out.Values[i] = ec._KeptTask_title(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reason":
+			out.Values[i] = ec._KeptTask_reason(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var markerImplementors = []string{"Marker"}
 
 func (ec *executionContext) _Marker(ctx context.Context, sel ast.SelectionSet, obj *model.Marker) graphql.Marshaler {
@@ -29114,6 +29517,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "pruneTasks":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_pruneTasks(ctx, field)
+			})
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "addSeat":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_addSeat(ctx, field)
@@ -29446,6 +29856,54 @@ func (ec *executionContext) _Problem(ctx context.Context, sel ast.SelectionSet, 
 		case "message":
 			out.Values[i] = ec._Problem_message(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var prunePayloadImplementors = []string{"PrunePayload"}
+
+func (ec *executionContext) _PrunePayload(ctx context.Context, sel ast.SelectionSet, obj *store.Pruned) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, prunePayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PrunePayload")
+		case "deleted":
+			out.Values[i] = ec._PrunePayload_deleted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "kept":
+			out.Values[i] = ec._PrunePayload_kept(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "unreadable":
+			out.Values[i] = ec._PrunePayload_unreadable(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "next":
+			out.Values[i] = ec._PrunePayload_next(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -33381,6 +33839,45 @@ func (ec *executionContext) marshalNJSON2encodingᚋjsonᚐRawMessage(ctx contex
 	return res
 }
 
+func (ec *executionContext) unmarshalNKeepReason2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐKeepReason(ctx context.Context, v any) (approval.KeepReason, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := approval.KeepReason(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNKeepReason2githubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐKeepReason(ctx context.Context, sel ast.SelectionSet, v approval.KeepReason) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "KeepReason!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNKeptTask2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐKeptTaskᚄ(ctx context.Context, sel ast.SelectionSet, v []*store.KeptTask) graphql.Marshaler {
+	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNKeptTask2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐKeptTask(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNKeptTask2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐKeptTask(ctx context.Context, sel ast.SelectionSet, v *store.KeptTask) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "KeptTask!")
+		return graphql.Null
+	}
+	return ec._KeptTask(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalNMarker2ᚕᚖgithubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐMarkerᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Marker) graphql.Marshaler {
 	ret := marshalList(ctx, len(v), func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -33509,6 +34006,11 @@ func (ec *executionContext) marshalNProvenance2githubᚗcomᚋquorateᚋquorate�
 		graphql.AddInvalidNullFromMarshaler(ctx, "Provenance!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNPruneTasksInput2githubᚗcomᚋquorateᚋquorateᚋgraphᚋmodelᚐPruneTasksInput(ctx context.Context, v any) (model.PruneTasksInput, error) {
+	res, err := ec.unmarshalInputPruneTasksInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNQuorum2ᚖgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐQuorum(ctx context.Context, sel ast.SelectionSet, v *approval.Quorum) graphql.Marshaler {
@@ -35123,6 +35625,13 @@ func (ec *executionContext) marshalOOutcome2ᚖgithubᚗcomᚋquorateᚋquorate�
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
 	return res
+}
+
+func (ec *executionContext) marshalOPrunePayload2ᚖgithubᚗcomᚋquorateᚋquorateᚋstoreᚐPruned(ctx context.Context, sel ast.SelectionSet, v *store.Pruned) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._PrunePayload(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOQuorumStatus2ᚕgithubᚗcomᚋquorateᚋquorateᚋinternalᚋcoreᚋapprovalᚐQuorumStatusᚄ(ctx context.Context, v any) ([]approval.QuorumStatus, error) {

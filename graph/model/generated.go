@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"time"
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/core/definition"
@@ -105,6 +106,17 @@ type MigratePayload struct {
 	Step string `json:"step"`
 	// Set if the new version closes the task at once, as it would a new task with this data.
 	Outcome *approval.Outcome `json:"outcome,omitempty"`
+}
+
+type PruneTasksInput struct {
+	// It must not be in the future.
+	ClosedBefore time.Time `json:"closedBefore"`
+	// Only tasks that are in one of these workflows. An unknown name is `NOT_FOUND`.
+	Workflow []string `json:"workflow,omitempty"`
+	// The `next` of the previous call.
+	After *string `json:"after,omitempty"`
+	// Reports what would happen, and changes nothing.
+	DryRun bool `json:"dryRun"`
 }
 
 type RedeliverInput struct {

@@ -2817,6 +2817,36 @@ func (v *Job) GetLeaseExpiresAt() *time.Time { return v.LeaseExpiresAt }
 // GetTask returns Job.Task, and is useful for accessing the field via an interface.
 func (v *Job) GetTask() *TaskContent { return v.Task }
 
+type KeepReason string
+
+const (
+	// A job or another action is waiting, is running, or has failed and can be retried.
+	KeepReasonUnfinishedJob KeepReason = "UNFINISHED_JOB"
+	// One of its events has yet to be sent to a webhook.
+	KeepReasonPendingDelivery KeepReason = "PENDING_DELIVERY"
+)
+
+var AllKeepReason = []KeepReason{
+	KeepReasonUnfinishedJob,
+	KeepReasonPendingDelivery,
+}
+
+// KeptTask includes the requested fields of the GraphQL type KeptTask.
+type KeptTask struct {
+	TaskId string     `json:"taskId"`
+	Title  string     `json:"title"`
+	Reason KeepReason `json:"reason"`
+}
+
+// GetTaskId returns KeptTask.TaskId, and is useful for accessing the field via an interface.
+func (v *KeptTask) GetTaskId() string { return v.TaskId }
+
+// GetTitle returns KeptTask.Title, and is useful for accessing the field via an interface.
+func (v *KeptTask) GetTitle() string { return v.Title }
+
+// GetReason returns KeptTask.Reason, and is useful for accessing the field via an interface.
+func (v *KeptTask) GetReason() KeepReason { return v.Reason }
+
 // ListActorsActorsActorConnection includes the requested fields of the GraphQL type ActorConnection.
 type ListActorsActorsActorConnection struct {
 	Nodes    []Actor `json:"nodes"`
@@ -3600,6 +3630,62 @@ var AllProvenance = []Provenance{
 	ProvenanceManual,
 	ProvenanceAuto,
 }
+
+type PruneTasksInput struct {
+	// It must not be in the future.
+	ClosedBefore time.Time `json:"closedBefore"`
+	// Only tasks that are in one of these workflows. An unknown name is `NOT_FOUND`.
+	Workflow []string `json:"workflow"`
+	// The `next` of the previous call.
+	After *string `json:"after"`
+	// Reports what would happen, and changes nothing.
+	DryRun bool `json:"dryRun"`
+}
+
+// GetClosedBefore returns PruneTasksInput.ClosedBefore, and is useful for accessing the field via an interface.
+func (v *PruneTasksInput) GetClosedBefore() time.Time { return v.ClosedBefore }
+
+// GetWorkflow returns PruneTasksInput.Workflow, and is useful for accessing the field via an interface.
+func (v *PruneTasksInput) GetWorkflow() []string { return v.Workflow }
+
+// GetAfter returns PruneTasksInput.After, and is useful for accessing the field via an interface.
+func (v *PruneTasksInput) GetAfter() *string { return v.After }
+
+// GetDryRun returns PruneTasksInput.DryRun, and is useful for accessing the field via an interface.
+func (v *PruneTasksInput) GetDryRun() bool { return v.DryRun }
+
+// PruneTasksPruneTasksPrunePayload includes the requested fields of the GraphQL type PrunePayload.
+type PruneTasksPruneTasksPrunePayload struct {
+	// How many tasks this call deleted, or would delete after a dry run.
+	Deleted int `json:"deleted"`
+	// The tasks that this call found old enough, but still needed.
+	Kept []KeptTask `json:"kept"`
+	// True if it left a task that the server cannot read.
+	Unreadable bool `json:"unreadable"`
+	// Null when there are no more tasks to look at.
+	Next *string `json:"next"`
+}
+
+// GetDeleted returns PruneTasksPruneTasksPrunePayload.Deleted, and is useful for accessing the field via an interface.
+func (v *PruneTasksPruneTasksPrunePayload) GetDeleted() int { return v.Deleted }
+
+// GetKept returns PruneTasksPruneTasksPrunePayload.Kept, and is useful for accessing the field via an interface.
+func (v *PruneTasksPruneTasksPrunePayload) GetKept() []KeptTask { return v.Kept }
+
+// GetUnreadable returns PruneTasksPruneTasksPrunePayload.Unreadable, and is useful for accessing the field via an interface.
+func (v *PruneTasksPruneTasksPrunePayload) GetUnreadable() bool { return v.Unreadable }
+
+// GetNext returns PruneTasksPruneTasksPrunePayload.Next, and is useful for accessing the field via an interface.
+func (v *PruneTasksPruneTasksPrunePayload) GetNext() *string { return v.Next }
+
+// PruneTasksResponse is returned by PruneTasks on success.
+type PruneTasksResponse struct {
+	// Erases up to 50 old closed tasks, as `deleteTask` does. Call it again while it returns `next`. Admins only.
+	PruneTasks *PruneTasksPruneTasksPrunePayload `json:"pruneTasks"`
+}
+
+// GetPruneTasks returns PruneTasksResponse.PruneTasks, and is useful for accessing the field via an interface.
+func (v *PruneTasksResponse) GetPruneTasks() *PruneTasksPruneTasksPrunePayload { return v.PruneTasks }
 
 // Quorum includes the GraphQL fields of Quorum requested by the fragment Quorum.
 // The GraphQL type's documentation follows.
@@ -5575,6 +5661,14 @@ type __MoveTaskInput struct {
 
 // GetInput returns __MoveTaskInput.Input, and is useful for accessing the field via an interface.
 func (v *__MoveTaskInput) GetInput() MoveTaskInput { return v.Input }
+
+// __PruneTasksInput is used internally by genqlient
+type __PruneTasksInput struct {
+	Input PruneTasksInput `json:"input"`
+}
+
+// GetInput returns __PruneTasksInput.Input, and is useful for accessing the field via an interface.
+func (v *__PruneTasksInput) GetInput() PruneTasksInput { return v.Input }
 
 // __ReassignInput is used internally by genqlient
 type __ReassignInput struct {
@@ -9226,6 +9320,47 @@ func MoveTask(
 	}
 
 	data_ = &MoveTaskResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by PruneTasks.
+const PruneTasks_Operation = `
+mutation PruneTasks ($input: PruneTasksInput!) {
+	pruneTasks(input: $input) {
+		deleted
+		kept {
+			taskId
+			title
+			reason
+		}
+		unreadable
+		next
+	}
+}
+`
+
+func PruneTasks(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	input PruneTasksInput,
+) (data_ *PruneTasksResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "PruneTasks",
+		Query:  PruneTasks_Operation,
+		Variables: &__PruneTasksInput{
+			Input: input,
+		},
+	}
+
+	data_ = &PruneTasksResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

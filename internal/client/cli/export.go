@@ -70,7 +70,7 @@ func (o exportOptions) export(ctx context.Context, s *session, w io.Writer) erro
 	if err != nil {
 		return err
 	}
-	bar := newProgressBar(s.errOut, count.Tasks.TotalCount, isTerminal(s.errOut) && !isTerminal(w))
+	bar := newProgressBar(s.errOut, "Exporting tasks", count.Tasks.TotalCount, isTerminal(s.errOut) && !isTerminal(w))
 	defer func() { _ = bar.Exit() }()
 
 	buffered := bufio.NewWriter(w)
@@ -109,14 +109,14 @@ func (o exportOptions) export(ctx context.Context, s *session, w io.Writer) erro
 	return nil
 }
 
-func newProgressBar(w io.Writer, total int, visible bool) *progressbar.ProgressBar {
+func newProgressBar(w io.Writer, description string, total int, visible bool) *progressbar.ProgressBar {
 	if total == 0 || total >= approval.MaxCount {
 		total = -1
 	}
 	return progressbar.NewOptions(total,
 		progressbar.OptionSetWriter(w),
 		progressbar.OptionSetVisibility(visible),
-		progressbar.OptionSetDescription("Exporting tasks"),
+		progressbar.OptionSetDescription(description),
 		progressbar.OptionSetSpinnerChangeInterval(0),
 		progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond),

@@ -63,6 +63,9 @@ func (e *adminEdit) emit(event Event) {
 type DeleteTask struct {
 	Task   *Task      // Nil when there is none.
 	Erased [][2]int64 // The first and last cursor of each run of its events.
+
+	// Retention is set when old tasks are pruned. The task then stays unless it is covered and its jobs are finished.
+	Retention *Retention
 }
 
 func (c DeleteTask) administer(e *adminEdit) error {
@@ -75,6 +78,13 @@ func (c DeleteTask) administer(e *adminEdit) error {
 	if c.Task == nil {
 		return nil // There is nothing to delete.
 	}
-	e.emit(Event{Type: TaskDeleted, TaskID: c.Task.ID, Workflow: c.Task.Entry.Workflow, Detail: map[string]any{"chain": c.Task.Hash, "erased": c.Erased}})
+	detail := map[string]any{"chain": c.Task.Hash, "erased": c.Erased}
+	if r := c.Retention; r != nil {
+		if !r.Covers(c.Task) || c.Task.HasUnfinishedJob() {
+			return nil
+		}
+		detail["closedBefore"] = r.ClosedBefore.UTC()
+	}
+	e.emit(Event{Type: TaskDeleted, TaskID: c.Task.ID, Workflow: c.Task.Entry.Workflow, Detail: detail})
 	return nil
 }

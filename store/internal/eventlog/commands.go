@@ -91,7 +91,12 @@ func (b *Batch) DeleteTask(c approval.Credential, id string, eraseRelated func(b
 	if err != nil {
 		return false, err
 	}
-	deletion := approval.DeleteTask{Task: t}
+	return b.Delete(c, approval.DeleteTask{Task: t}, eraseRelated)
+}
+
+// Delete is DeleteTask for a task that the batch has loaded.
+func (b *Batch) Delete(c approval.Credential, deletion approval.DeleteTask, eraseRelated func(b *Batch, task int64) error) (_ bool, err error) {
+	t := deletion.Task
 	if t != nil && b.Directory.Viewer(c, b.Now).IsAdmin() {
 		if deletion.Erased, err = b.eventRuns(t); err != nil {
 			return false, err

@@ -174,6 +174,18 @@ func (q *Queue) Redeliver(ctx context.Context, c approval.Credential, id string)
 	})
 }
 
+// AwaitsWebhook reports whether an event of a task has a pending delivery to a webhook, or may still get one.
+func AwaitsWebhook(ctx context.Context, q database.Querier, t *approval.Task) (bool, error) {
+	events := sqlf.New("SELECT cursor FROM events WHERE task = ?", tables.TaskNum(t.ID))
+	pending, _, err := database.Get[bool](ctx, q, sqlf.New(
+		"SELECT EXISTS (SELECT 1 FROM channels JOIN webhooks ON webhooks.id = name WHERE fed < ?) "+
+			"OR EXISTS (SELECT 1 FROM earlier_settings WHERE EXISTS (? AND cursor > fed AND cursor <= through)) "+
+			// Counting keeps the database from searching all pending deliveries for one of this task.
+			"OR (SELECT count(*) FILTER (WHERE state = 'PENDING') FROM deliveries WHERE channel IN (SELECT id FROM webhooks) AND cursor IN (?)) > 0",
+		t.Cursor, events, events))
+	return pending, err
+}
+
 // EraseTask removes all that the queue holds about a task. The task's events must still exist.
 func EraseTask(b *eventlog.Batch, task int64) error {
 	err := b.Exec(sqlf.New("DELETE FROM deliveries WHERE channel IN (SELECT id FROM webhooks UNION ALL SELECT id FROM deleted_webhooks UNION ALL SELECT CAST(? AS TEXT)) "+
