@@ -32,7 +32,7 @@ func (s *Store) TaskStats(ctx context.Context, c approval.Credential, q StatsQue
 	if err != nil {
 		return nil, err
 	}
-	scans, err := planner.NewScans(ctx, s.reader(), v, filter)
+	scans, err := planner.NewScans(ctx, s.reader(), v, filter, tally.Covered())
 	if err != nil {
 		return nil, err
 	}

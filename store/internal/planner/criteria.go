@@ -12,6 +12,8 @@ import (
 // tasks which meet it, and so can drive the search.
 type criterion struct {
 	check sqlf.Fragment // On tasks t.
+	// covered is set if the check needs only the columns of SQLite's index tasks_by_location.
+	covered bool
 
 	table, index string
 	order        ordering // The order of the index within one key.
@@ -91,7 +93,9 @@ func timed(index string, order ordering, column string, after, before int64) cri
 }
 
 func closedBetween(after, before int64) criterion {
-	return timed("tasks_by_closing", byClosing, "t.closed_at", after, before)
+	c := timed("tasks_by_closing", byClosing, "t.closed_at", after, before)
+	c.covered = true
+	return c
 }
 
 func deadlineBetween(after, before int64) criterion {
@@ -127,7 +131,7 @@ func (c criterion) orOpposite(wanted bool) criterion {
 
 func located(db *database.DB, locations []string) criterion {
 	return criterion{
-		check: db.In("t.location", locations),
+		check: db.In("t.location", locations), covered: true,
 		table: "tasks", index: "tasks_by_location", order: byCreation, key: "t.location", keys: locations, where: sqlf.And(),
 	}
 }

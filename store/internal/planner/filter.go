@@ -181,7 +181,7 @@ func (f Filter) timeCriteria() (all []criterion) {
 		after, before := between(f.CreatedAfter, f.CreatedBefore)
 		// Totals test this on every row, and SQLite evaluates CASE and BETWEEN much faster than NULLIF and two comparisons.
 		const createdAt = "CASE WHEN t.real_created_at = 0 THEN t.num ELSE t.real_created_at END"
-		all = append(all, criterion{check: sqlf.New(createdAt+" BETWEEN ? AND ?", after+1, before-1)})
+		all = append(all, criterion{check: sqlf.New(createdAt+" BETWEEN ? AND ?", after+1, before-1), covered: true})
 	}
 	if f.ClosedAfter != nil || f.ClosedBefore != nil {
 		after, before := between(f.ClosedAfter, f.ClosedBefore)

@@ -25,7 +25,8 @@ type Scan struct {
 
 // NewScans plans to read every task t that a viewer sees and a normalized filter
 // admits. A task may be in several scans. The doubtful ones come last.
-func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Filter) ([]Scan, error) {
+// covered says whether the caller reads only the columns of SQLite's index tasks_by_location.
+func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Filter, covered bool) ([]Scan, error) {
 	s, err := newSearch(ctx, q, v, Query{Filter: f})
 	if err != nil {
 		return nil, err
@@ -38,7 +39,7 @@ func NewScans(ctx context.Context, q database.Querier, v *approval.Viewer, f Fil
 		if b.driver, err = s.driverToScan(ctx, b.candidates()); err != nil {
 			return nil, err
 		}
-		if err := s.dropNeedlessDriver(ctx, b); err != nil {
+		if err := s.dropNeedlessDriver(ctx, b, covered); err != nil {
 			return nil, err
 		}
 		scans[i] = Scan{From: s.scan(b), Doubtful: b.doubtful}
@@ -67,10 +68,13 @@ func (s *Search) driverToScan(ctx context.Context, drivers []*criterion) (*crite
 
 // dropNeedlessDriver has a branch read the table in order if most tasks at both ends of its range are in its
 // locations. The index would visit each page of the table once for each location.
-func (s *Search) dropNeedlessDriver(ctx context.Context, b *branch) error {
+func (s *Search) dropNeedlessDriver(ctx context.Context, b *branch, covered bool) error {
 	const sample = 200
 	if b.driver == nil || b.driver.index != "tasks_by_location" {
 		return nil
+	}
+	if covered && !s.q.DB.Remote && !slices.ContainsFunc(b.criteria, func(c criterion) bool { return !c.covered }) {
+		return nil // The table is not read at all.
 	}
 	for _, direction := range []string{"ASC", "DESC"} {
 		matches, _, err := database.Get[int](ctx, s.q, sqlf.New(

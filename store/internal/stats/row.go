@@ -4,6 +4,8 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"strings"
+
+	"github.com/quorate/quorate/internal/core/finding"
 )
 
 // Row is what a tally needs of one task.
@@ -25,6 +27,9 @@ func (t *Tally) Columns() []string {
 	}
 	return columns
 }
+
+// Covered reports whether SQLite's index tasks_by_location has all of the columns.
+func (t *Tally) Covered() bool { return t.by != finding.ByAuthor }
 
 // RowOf reads the values of a tally's columns. The row shares their strings.
 func RowOf(values []driver.Value) (row Row) {

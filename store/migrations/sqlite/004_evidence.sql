@@ -90,6 +90,10 @@ ALTER TABLE tasks ADD COLUMN words TEXT NOT NULL DEFAULT '';
 ALTER TABLE tasks ADD COLUMN field_values TEXT NOT NULL DEFAULT '';
 CREATE INDEX tasks_by_deadline ON tasks (deadline, created_at) WHERE deadline > 0;
 
+-- The last three columns let most totals read this index alone, which is far smaller than the table.
+DROP INDEX tasks_by_location;
+CREATE INDEX tasks_by_location ON tasks (location, created_at, closed_at, real_created_at, field_values);
+
 CREATE TABLE terms (
     field INTEGER NOT NULL, -- 0 for a word
     task  INTEGER NOT NULL,
