@@ -3265,6 +3265,200 @@ type ListWebhooksResponse struct {
 // GetWebhooks returns ListWebhooksResponse.Webhooks, and is useful for accessing the field via an interface.
 func (v *ListWebhooksResponse) GetWebhooks() []ListedWebhook { return v.Webhooks }
 
+// ListedBlocker includes the requested fields of the GraphQL type Blocker.
+type ListedBlocker struct {
+	Code BlockerCode `json:"code"`
+	// For `OUTSIDE_WINDOW`, when the calendar next opens. Null if it never does.
+	Until *time.Time `json:"until"`
+}
+
+// GetCode returns ListedBlocker.Code, and is useful for accessing the field via an interface.
+func (v *ListedBlocker) GetCode() BlockerCode { return v.Code }
+
+// GetUntil returns ListedBlocker.Until, and is useful for accessing the field via an interface.
+func (v *ListedBlocker) GetUntil() *time.Time { return v.Until }
+
+// ListedQuorum includes the requested fields of the GraphQL type Quorum.
+// The GraphQL type's documentation follows.
+//
+// How far an entry is from each of its gates, and what blocks it.
+type ListedQuorum struct {
+	Status   QuorumStatus    `json:"status"`
+	Blockers []ListedBlocker `json:"blockers"`
+}
+
+// GetStatus returns ListedQuorum.Status, and is useful for accessing the field via an interface.
+func (v *ListedQuorum) GetStatus() QuorumStatus { return v.Status }
+
+// GetBlockers returns ListedQuorum.Blockers, and is useful for accessing the field via an interface.
+func (v *ListedQuorum) GetBlockers() []ListedBlocker { return v.Blockers }
+
+// ListedTask includes the GraphQL fields of Task requested by the fragment ListedTask.
+// The GraphQL type's documentation follows.
+//
+// Something to be approved, as it moves through one version of a workflow.
+type ListedTask struct {
+	TaskContent `json:"-"`
+	Quorum      ListedQuorum `json:"quorum"`
+	// Set while the task waits to be submitted again, after it came back for more work. Revising it does not clear this.
+	SentBack *SentBackFrom `json:"sentBack"`
+}
+
+// GetQuorum returns ListedTask.Quorum, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetQuorum() ListedQuorum { return v.Quorum }
+
+// GetSentBack returns ListedTask.SentBack, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetSentBack() *SentBackFrom { return v.SentBack }
+
+// GetId returns ListedTask.Id, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetId() string { return v.TaskContent.Id }
+
+// GetRef returns ListedTask.Ref, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetRef() *string { return v.TaskContent.Ref }
+
+// GetTitle returns ListedTask.Title, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetTitle() string { return v.TaskContent.Title }
+
+// GetBody returns ListedTask.Body, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetBody() string { return v.TaskContent.Body }
+
+// GetData returns ListedTask.Data, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetData() json.RawMessage { return v.TaskContent.Data }
+
+// GetRevision returns ListedTask.Revision, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetRevision() int { return v.TaskContent.Revision }
+
+// GetAnswers returns ListedTask.Answers, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetAnswers() json.RawMessage { return v.TaskContent.Answers }
+
+// GetAmendments returns ListedTask.Amendments, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetAmendments() []Amendment { return v.TaskContent.Amendments }
+
+// GetAuthor returns ListedTask.Author, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetAuthor() ActorRef { return v.TaskContent.Author }
+
+// GetRequestedFor returns ListedTask.RequestedFor, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetRequestedFor() *ActorRef { return v.TaskContent.RequestedFor }
+
+// GetWorkflow returns ListedTask.Workflow, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetWorkflow() WorkflowRef { return v.TaskContent.Workflow }
+
+// GetStep returns ListedTask.Step, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetStep() StepRef { return v.TaskContent.Step }
+
+// GetEntry returns ListedTask.Entry, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetEntry() Entry { return v.TaskContent.Entry }
+
+// GetOutcome returns ListedTask.Outcome, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetOutcome() *Outcome { return v.TaskContent.Outcome }
+
+// GetOverridden returns ListedTask.Overridden, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetOverridden() bool { return v.TaskContent.Overridden }
+
+// GetCreatedAt returns ListedTask.CreatedAt, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetCreatedAt() time.Time { return v.TaskContent.CreatedAt }
+
+// GetClosedAt returns ListedTask.ClosedAt, and is useful for accessing the field via an interface.
+func (v *ListedTask) GetClosedAt() *time.Time { return v.TaskContent.ClosedAt }
+
+func (v *ListedTask) UnmarshalJSON(b []byte) error {
+
+	if string(b) == "null" {
+		return nil
+	}
+
+	var firstPass struct {
+		*ListedTask
+		graphql.NoUnmarshalJSON
+	}
+	firstPass.ListedTask = v
+
+	err := json.Unmarshal(b, &firstPass)
+	if err != nil {
+		return err
+	}
+
+	err = json.Unmarshal(
+		b, &v.TaskContent)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+type __premarshalListedTask struct {
+	Quorum ListedQuorum `json:"quorum"`
+
+	SentBack *SentBackFrom `json:"sentBack"`
+
+	Id string `json:"id"`
+
+	Ref *string `json:"ref"`
+
+	Title string `json:"title"`
+
+	Body string `json:"body"`
+
+	Data json.RawMessage `json:"data"`
+
+	Revision int `json:"revision"`
+
+	Answers json.RawMessage `json:"answers"`
+
+	Amendments []Amendment `json:"amendments"`
+
+	Author ActorRef `json:"author"`
+
+	RequestedFor *ActorRef `json:"requestedFor"`
+
+	Workflow WorkflowRef `json:"workflow"`
+
+	Step StepRef `json:"step"`
+
+	Entry Entry `json:"entry"`
+
+	Outcome *Outcome `json:"outcome"`
+
+	Overridden bool `json:"overridden"`
+
+	CreatedAt time.Time `json:"createdAt"`
+
+	ClosedAt *time.Time `json:"closedAt"`
+}
+
+func (v *ListedTask) MarshalJSON() ([]byte, error) {
+	premarshaled, err := v.__premarshalJSON()
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(premarshaled)
+}
+
+func (v *ListedTask) __premarshalJSON() (*__premarshalListedTask, error) {
+	var retval __premarshalListedTask
+
+	retval.Quorum = v.Quorum
+	retval.SentBack = v.SentBack
+	retval.Id = v.TaskContent.Id
+	retval.Ref = v.TaskContent.Ref
+	retval.Title = v.TaskContent.Title
+	retval.Body = v.TaskContent.Body
+	retval.Data = v.TaskContent.Data
+	retval.Revision = v.TaskContent.Revision
+	retval.Answers = v.TaskContent.Answers
+	retval.Amendments = v.TaskContent.Amendments
+	retval.Author = v.TaskContent.Author
+	retval.RequestedFor = v.TaskContent.RequestedFor
+	retval.Workflow = v.TaskContent.Workflow
+	retval.Step = v.TaskContent.Step
+	retval.Entry = v.TaskContent.Entry
+	retval.Outcome = v.TaskContent.Outcome
+	retval.Overridden = v.TaskContent.Overridden
+	retval.CreatedAt = v.TaskContent.CreatedAt
+	retval.ClosedAt = v.TaskContent.ClosedAt
+	return &retval, nil
+}
+
 // ListedWebhook includes the requested fields of the GraphQL type Webhook.
 type ListedWebhook struct {
 	Webhook `json:"-"`
@@ -4407,6 +4601,18 @@ var AllSeatWarning = []SeatWarning{
 	SeatWarningRoleNotCounted,
 }
 
+// SentBackFrom includes the requested fields of the GraphQL type SentBack.
+// The GraphQL type's documentation follows.
+//
+// The move that returned a task for more work.
+type SentBackFrom struct {
+	// The step that the task left.
+	From string `json:"from"`
+}
+
+// GetFrom returns SentBackFrom.From, and is useful for accessing the field via an interface.
+func (v *SentBackFrom) GetFrom() string { return v.From }
+
 type SetGroupMembersInput struct {
 	Name    string   `json:"name"`
 	Members []string `json:"members"`
@@ -5028,12 +5234,12 @@ func (v *TaskFilter) GetStuck() *bool { return v.Stuck }
 
 // TaskPage includes the GraphQL fields of TaskConnection requested by the fragment TaskPage.
 type TaskPage struct {
-	Nodes    []TaskContent `json:"nodes"`
-	PageInfo Page          `json:"pageInfo"`
+	Nodes    []ListedTask `json:"nodes"`
+	PageInfo Page         `json:"pageInfo"`
 }
 
 // GetNodes returns TaskPage.Nodes, and is useful for accessing the field via an interface.
-func (v *TaskPage) GetNodes() []TaskContent { return v.Nodes }
+func (v *TaskPage) GetNodes() []ListedTask { return v.Nodes }
 
 // GetPageInfo returns TaskPage.PageInfo, and is useful for accessing the field via an interface.
 func (v *TaskPage) GetPageInfo() Page { return v.PageInfo }
@@ -8627,11 +8833,28 @@ query ListInbox ($filter: TaskFilter, $sort: TaskSort, $first: Int!, $after: Str
 }
 fragment TaskPage on TaskConnection {
 	nodes {
-		... TaskContent
+		... ListedTask
 	}
 	pageInfo {
 		... Page
 	}
+}
+fragment ListedTask on Task {
+	... TaskContent
+	quorum {
+		status
+		blockers {
+			code
+			until
+		}
+	}
+	sentBack {
+		from
+	}
+}
+fragment Page on PageInfo {
+	hasNextPage
+	endCursor
 }
 fragment TaskContent on Task {
 	id
@@ -8668,10 +8891,6 @@ fragment TaskContent on Task {
 	overridden
 	createdAt
 	closedAt
-}
-fragment Page on PageInfo {
-	hasNextPage
-	endCursor
 }
 fragment Amendment on Amendment {
 	actor {
@@ -8919,11 +9138,28 @@ query ListTasks ($filter: TaskFilter, $sort: TaskSort, $first: Int!, $after: Str
 }
 fragment TaskPage on TaskConnection {
 	nodes {
-		... TaskContent
+		... ListedTask
 	}
 	pageInfo {
 		... Page
 	}
+}
+fragment ListedTask on Task {
+	... TaskContent
+	quorum {
+		status
+		blockers {
+			code
+			until
+		}
+	}
+	sentBack {
+		from
+	}
+}
+fragment Page on PageInfo {
+	hasNextPage
+	endCursor
 }
 fragment TaskContent on Task {
 	id
@@ -8960,10 +9196,6 @@ fragment TaskContent on Task {
 	overridden
 	createdAt
 	closedAt
-}
-fragment Page on PageInfo {
-	hasNextPage
-	endCursor
 }
 fragment Amendment on Amendment {
 	actor {

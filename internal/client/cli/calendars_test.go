@@ -30,6 +30,7 @@ func TestAskWaitsThroughAFreezeAndSaysWhy(t *testing.T) {
 	r.ok("ana", "approve", strings.TrimSpace(run.out.String()))
 	run.says(`calendar "deploys" is closed (Year-end freeze) until Fri 4 Jan 2999 00:00 (Europe/Berlin)`)
 	contains(t, r.ok("ana", "calendar", "list"), "deploys", "closed until")
+	contains(t, r.ok("ci", "tasks"), "at review (held until 2999-01-0")
 	r.ok("admin", "calendar", "reopen", "deploys")
 	run.exits(0)
 }

@@ -49,6 +49,36 @@ func TestListsTotalsAndExportsTakeTheSameFilters(t *testing.T) {
 	r.start("ci", "tasks", "--descending").exits(1).says("--sort takes")
 }
 
+func TestListsMarkTasksThatCannotGoOn(t *testing.T) {
+	r := newFixture(t)
+	r.apply(`{name: pay, steps: [{name: draft, on_submit: review},
+		{name: review, seats: {approver: ana}, gates: [{to: draft, need: {role: approver, rejections: 1}}, {to: paid, need: {role: approver, approvals: 1}}]},
+		{name: paid, outcome: approved, on_enter: [{job: transfer}]}]}`)
+	ask := func(actor, title string) string {
+		return strings.TrimSpace(r.ok(actor, "ask", "pay", "--title", title))
+	}
+	r.ok("ana", "reject", ask("ci", "Returned"), "--note", "No")
+	r.ok("ana", "approve", ask("ci", "Unpaid"))
+	admin := r.server.Admin()
+	job := admin.Mutate("claimJobs", map[string]any{"names": []string{"transfer"}, "operationId": "1"}, "markers { entryId }")
+	admin.Mutate("completeMarker", map[string]any{"entryId": job.Text("markers.0.entryId"), "position": 0, "epoch": 1, "error": "No funds"}, "__typename")
+	ask("ana", "Own")
+	r.ok("ana", "cancel", ask("ana", "Given up"))
+
+	for flags, want := range map[string][]string{
+		"--stuck":                     {"approved (job failed)", "at review (stuck)"},
+		"--stuck=false":               {"at draft (sent back)", "cancelled  "},
+		"--stuck --open":              {"Own"},
+		"--sent-back":                 {"Returned"},
+		"--submitter ci":              {"Returned"},
+		"--status stuck --open=false": {"Unpaid", "Given up"},
+	} {
+		listed := strings.TrimSpace(r.ok("admin", append([]string{"tasks"}, strings.Fields(flags)...)...))
+		contains(t, listed, want...)
+		equal(t, strings.Count(listed, "\n"), len(want))
+	}
+}
+
 func TestExportForExcelBeginsWithAByteOrderMark(t *testing.T) {
 	r := newFixture(t)
 	r.ok("ci", "ask", "release", "--title", "Zürich")

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -51,7 +52,7 @@ func withTaskList(cmd *cobra.Command, list taskLister) *cobra.Command {
 			return err
 		}
 		left, more := limit, false
-		tasks, err := api.All(func(after *string) ([]api.TaskContent, api.Page, error) {
+		tasks, err := api.All(func(after *string) ([]api.ListedTask, api.Page, error) {
 			page, err := list(ctx, s.api, filter, sort, min(left, api.MaxPage), after)
 			left, more = left-len(page.Nodes), page.PageInfo.HasNextPage
 			page.PageInfo.HasNextPage = more && left > 0
@@ -65,15 +66,38 @@ func withTaskList(cmd *cobra.Command, list taskLister) *cobra.Command {
 		}
 		var summaries map[string]string
 		if !s.json {
-			if summaries, err = s.summaries(ctx, tasks); err != nil {
+			contents := make([]api.TaskContent, len(tasks))
+			for i, task := range tasks {
+				contents[i] = task.TaskContent
+			}
+			if summaries, err = s.summaries(ctx, contents); err != nil {
 				return err
 			}
 		}
-		return printList(s.console, tasks, "TASK WORKFLOW STATE SINCE FROM TITLE", func(task api.TaskContent) []any {
+		return printList(s.console, tasks, "TASK WORKFLOW STATE SINCE FROM TITLE", func(task api.ListedTask) []any {
 			title := datatext.WithSummary(task.Title, summaries[task.Id])
-			return []any{task.Id, task.Workflow.Name, describeState(task), localTime(task.Entry.CreatedAt), describeAuthor(task), title}
+			return []any{task.Id, task.Workflow.Name, describeListed(task), localTime(task.Entry.CreatedAt), describeAuthor(task.TaskContent), title}
 		})
 	})
+}
+
+// describeListed is a task's state, and in brackets what keeps it from going on.
+func describeListed(task api.ListedTask) string {
+	state, stuck := describeState(task.TaskContent), task.Quorum.Status == api.QuorumStatusStuck
+	held := slices.IndexFunc(task.Quorum.Blockers, func(b api.ListedBlocker) bool { return b.Until != nil })
+	switch {
+	case api.Value(task.Outcome) == api.OutcomeCancelled:
+		return state
+	case stuck && task.Outcome != nil:
+		return state + " (job failed)"
+	case stuck:
+		return state + " (stuck)"
+	case held >= 0:
+		return state + " (held until " + localTime(*task.Quorum.Blockers[held].Until) + ")"
+	case task.SentBack != nil:
+		return state + " (sent back)"
+	}
+	return state
 }
 
 // changed reports a task after a change to it.

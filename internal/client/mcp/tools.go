@@ -214,7 +214,7 @@ func (t *tools) listInbox(ctx context.Context, in inboxInput) (any, error) {
 	}
 	page := inboxView{Tasks: []contentView{}}
 	for _, task := range reply.Inbox.Nodes {
-		page.Tasks = append(page.Tasks, contentOf(task).clipped())
+		page.Tasks = append(page.Tasks, contentOf(task.TaskContent).clipped())
 	}
 	if reply.Inbox.PageInfo.HasNextPage {
 		page.NextPage = reply.Inbox.PageInfo.EndCursor
