@@ -8,6 +8,7 @@ import type { Config } from "./auth/config";
 import { useMay } from "./auth/rights";
 import { signIn, signOut } from "./auth/session";
 import { useViewer } from "./auth/viewer";
+import { SentBackCount } from "./lists/SentBackCount";
 import { focusRow } from "./lists/TaskList";
 import { Avatar, Person } from "./ui/Avatar";
 import { keepFocus } from "./ui/focus";
@@ -75,6 +76,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
               <Icon />
               {label}
               {href === "/" && count > 0 && <span className="count">{count}</span>}
+              {href === "/" && <SentBackCount />}
             </Link>
           ))}
         </nav>

@@ -804,9 +804,11 @@ export type ExportedDecisionFragment = { id: string, step: string, revision: num
 
 export type PersonFragment = { id: string, name: string };
 
-export type TaskPageFragment = { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> };
+export type TaskPageFragment = { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, sentBack: { from: string, cause: EntryCause, reason: string | null, by: { id: string, name: string } | null, objections: Array<{ note: string | null, decider: { id: string, name: string } }> } | null, entry: { id: string, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> };
 
-export type TaskRowFragment = { id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } };
+export type TaskStatusFragment = { outcome: Outcome | null, step: { title: string }, quorum: { status: QuorumStatus }, sentBack: { at: string } | null };
+
+export type TaskRowFragment = { id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, sentBack: { from: string, cause: EntryCause, reason: string | null, by: { id: string, name: string } | null, objections: Array<{ note: string | null, decider: { id: string, name: string } }> } | null, entry: { id: string, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } };
 
 export type InboxQueryVariables = Exact<{
   first: number;
@@ -814,7 +816,7 @@ export type InboxQueryVariables = Exact<{
 }>;
 
 
-export type InboxQuery = { inbox: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> } };
+export type InboxQuery = { inbox: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, sentBack: { from: string, cause: EntryCause, reason: string | null, by: { id: string, name: string } | null, objections: Array<{ note: string | null, decider: { id: string, name: string } }> } | null, entry: { id: string, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> } };
 
 export type TasksQueryVariables = Exact<{
   filter?: TaskFilter | null | undefined;
@@ -824,7 +826,7 @@ export type TasksQueryVariables = Exact<{
 }>;
 
 
-export type TasksQuery = { tasks: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> } };
+export type TasksQuery = { tasks: { totalCount: number, pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, sentBack: { from: string, cause: EntryCause, reason: string | null, by: { id: string, name: string } | null, objections: Array<{ note: string | null, decider: { id: string, name: string } }> } | null, entry: { id: string, createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> } };
 
 export type InboxChangedSubscriptionVariables = Exact<{ [key: string]: never; }>;
 
@@ -833,6 +835,7 @@ export type InboxChangedSubscription = { inboxChanged: { totalCount: number, nod
 
 export type TasksChangedSubscriptionVariables = Exact<{
   workflow?: string | null | undefined;
+  after: string;
 }>;
 
 
@@ -845,12 +848,26 @@ export type TasksChangedSubscription = { events:
     | { cursor: string }
    };
 
-export type UnsubmittedQueryVariables = Exact<{
-  author: string;
+export type SentBackCountQueryVariables = Exact<{
+  actor: string;
 }>;
 
 
-export type UnsubmittedQuery = { tasks: { nodes: Array<{ id: string, title: string, ref: string | null, data: unknown, outcome: Outcome | null, createdAt: string, updatedAt: string, closedAt: string | null, viewerCan: { submit: boolean }, author: { id: string, name: string }, requestedFor: { id: string, name: string } | null, workflow: { title: string, summary: Array<string>, fields: Array<{ name: string, label: string, type: FieldType }> }, step: { title: string }, entry: { createdAt: string, deadline: string | null, deadlineLeadsTo: string | null }, quorum: { status: QuorumStatus, blockers: Array<{ message: string, until: string | null }> } }> } };
+export type SentBackCountQuery = { tasks: { totalCount: number } };
+
+export type BallotsInEntryQueryVariables = Exact<{
+  entryId: string;
+}>;
+
+
+export type BallotsInEntryQuery = { entry: { task: { entry: { id: string }, step: { requireNote: Array<Verdict>, answers: Array<{ required: boolean, default: unknown }> }, viewerCan: { ballots: Array<{ role: string, onBehalfOf: { id: string, name: string } | null, seat: { id: string }, effects: Array<{ verdict: Verdict, kind: EffectKind, outcome: Outcome | null, step: { title: string } | null }> }> } } } | null };
+
+export type DecideSelectedMutationVariables = Exact<{
+  input: RecordDecisionInput;
+}>;
+
+
+export type DecideSelectedMutation = { recordDecision: { task: { outcome: Outcome | null, step: { title: string }, quorum: { status: QuorumStatus }, sentBack: { at: string } | null } } | null };
 
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1450,7 +1467,22 @@ export const TaskRowFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   step {
     title
   }
+  sentBack {
+    from
+    cause
+    reason
+    by {
+      ...Person
+    }
+    objections {
+      decider {
+        ...Person
+      }
+      note
+    }
+  }
   entry {
+    id
     createdAt
     deadline
     deadlineLeadsTo
@@ -1509,7 +1541,22 @@ fragment TaskRow on Task {
   step {
     title
   }
+  sentBack {
+    from
+    cause
+    reason
+    by {
+      ...Person
+    }
+    objections {
+      decider {
+        ...Person
+      }
+      note
+    }
+  }
   entry {
+    id
     createdAt
     deadline
     deadlineLeadsTo
@@ -1522,6 +1569,20 @@ fragment TaskRow on Task {
     }
   }
 }`, {"fragmentName":"TaskPage"}) as unknown as TypedDocumentString<TaskPageFragment, unknown>;
+export const TaskStatusFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment TaskStatus on Task {
+  outcome
+  step {
+    title
+  }
+  quorum {
+    status
+  }
+  sentBack {
+    at
+  }
+}
+    `, {"fragmentName":"TaskStatus"}) as unknown as TypedDocumentString<TaskStatusFragment, unknown>;
 export const DelegationFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment Delegation on Delegation {
   id
@@ -2688,7 +2749,22 @@ fragment TaskRow on Task {
   step {
     title
   }
+  sentBack {
+    from
+    cause
+    reason
+    by {
+      ...Person
+    }
+    objections {
+      decider {
+        ...Person
+      }
+      note
+    }
+  }
   entry {
+    id
     createdAt
     deadline
     deadlineLeadsTo
@@ -2748,7 +2824,22 @@ fragment TaskRow on Task {
   step {
     title
   }
+  sentBack {
+    from
+    cause
+    reason
+    by {
+      ...Person
+    }
+    objections {
+      decider {
+        ...Person
+      }
+      note
+    }
+  }
   entry {
+    id
     createdAt
     deadline
     deadlineLeadsTo
@@ -2772,21 +2863,54 @@ export const InboxChangedDocument = /*#__PURE__*/ new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<InboxChangedSubscription, InboxChangedSubscriptionVariables>;
 export const TasksChangedDocument = /*#__PURE__*/ new TypedDocumentString(`
-    subscription TasksChanged($workflow: String) {
+    subscription TasksChanged($workflow: String, $after: Cursor!) {
   events(
-    filter: {workflow: $workflow, types: [TASK_CREATED, TASK_REVISED, TASK_CLOSED, TASK_DELETED, QUORUM_CHANGED]}
+    filter: {workflow: $workflow, types: [TASK_CREATED, TASK_REVISED, TASK_CLOSED, TASK_DELETED, QUORUM_CHANGED, DECISION_RECORDED, SEAT_ADDED, SEAT_UPDATED, SEAT_REMOVED]}
+    after: $after
   ) {
     cursor
   }
 }
     `) as unknown as TypedDocumentString<TasksChangedSubscription, TasksChangedSubscriptionVariables>;
-export const UnsubmittedDocument = /*#__PURE__*/ new TypedDocumentString(`
-    query Unsubmitted($author: ID!) {
-  tasks(filter: {author: $author, open: true, quorum: [NO_GATES]}) {
-    nodes {
-      ...TaskRow
+export const SentBackCountDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query SentBackCount($actor: ID!) {
+  tasks(filter: {submitter: $actor, sentBack: true}, first: 0) {
+    totalCount
+  }
+}
+    `) as unknown as TypedDocumentString<SentBackCountQuery, SentBackCountQueryVariables>;
+export const BallotsInEntryDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query BallotsInEntry($entryId: ID!) {
+  entry(id: $entryId) {
+    task {
+      entry {
+        id
+      }
+      step {
+        requireNote
+        answers {
+          required
+          default
+        }
+      }
       viewerCan {
-        submit
+        ballots {
+          role
+          onBehalfOf {
+            ...Person
+          }
+          seat {
+            id
+          }
+          effects {
+            verdict
+            kind
+            outcome
+            step {
+              title
+            }
+          }
+        }
       }
     }
   }
@@ -2794,47 +2918,27 @@ export const UnsubmittedDocument = /*#__PURE__*/ new TypedDocumentString(`
     fragment Person on Actor {
   id
   name
-}
-fragment TaskRow on Task {
-  id
-  title
-  ref
-  data
-  outcome
-  createdAt
-  updatedAt
-  closedAt
-  author {
-    ...Person
-  }
-  requestedFor {
-    ...Person
-  }
-  workflow {
-    title
-    summary
-    fields {
-      name
-      label
-      type
+}`) as unknown as TypedDocumentString<BallotsInEntryQuery, BallotsInEntryQueryVariables>;
+export const DecideSelectedDocument = /*#__PURE__*/ new TypedDocumentString(`
+    mutation DecideSelected($input: RecordDecisionInput!) {
+  recordDecision(input: $input) {
+    task {
+      ...TaskStatus
     }
   }
+}
+    fragment TaskStatus on Task {
+  outcome
   step {
     title
   }
-  entry {
-    createdAt
-    deadline
-    deadlineLeadsTo
-  }
   quorum {
     status
-    blockers {
-      message
-      until
-    }
   }
-}`) as unknown as TypedDocumentString<UnsubmittedQuery, UnsubmittedQueryVariables>;
+  sentBack {
+    at
+  }
+}`) as unknown as TypedDocumentString<DecideSelectedMutation, DecideSelectedMutationVariables>;
 export const ViewerDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Viewer {
   viewerScopes

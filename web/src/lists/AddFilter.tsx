@@ -4,6 +4,8 @@ import type { ListWorkflowFragment } from "../api/generated";
 import { members, plainText } from "../api/json";
 import { applyEdits, type FieldEdit } from "../fields/edits";
 import { FieldInput } from "../fields/FieldInput";
+import { asId } from "../people/candidates";
+import { PersonPicker } from "../people/PersonPicker";
 import { Field } from "../ui/forms";
 import { capitalize } from "../ui/words";
 import { days, fieldSubjects, people, step, type Subject } from "./address";
@@ -35,6 +37,7 @@ export function AddFilter({ workflow, onDone }: Props) {
   const comparison = subject?.comparisons.find(({ param }) => param === form.param) ?? subject?.comparisons[0];
   if (!subject || !comparison) return null;
   const field = { ...subject.field, name: "value", label: days.includes(subject) ? "Day (UTC)" : "Value" };
+  const edit = (typed: FieldEdit) => setForm({ ...form, edit: typed, failure: undefined });
 
   function apply(param: string) {
     try {
@@ -82,14 +85,20 @@ export function AddFilter({ workflow, onDone }: Props) {
           </select>
         </Field>
       )}
-      <FieldInput
-        key={subject.key}
-        field={field}
-        value={undefined}
-        edit={form.edit}
-        failure={form.failure}
-        onChange={(edit) => setForm({ ...form, edit, failure: undefined })}
-      />
+      {field.type === "ACTOR" ? (
+        <Field key={subject.key} label="Person" error={form.failure && `A person ${form.failure}.`}>
+          <PersonPicker inactive onChange={(id) => edit([field.name, asId(id)])} />
+        </Field>
+      ) : (
+        <FieldInput
+          key={subject.key}
+          field={field}
+          value={undefined}
+          edit={form.edit}
+          failure={form.failure}
+          onChange={edit}
+        />
+      )}
       <div className="row">
         <button className="primary">Apply</button>
         <button type="button" onClick={() => onDone()}>

@@ -10,13 +10,12 @@ import { useWorkflows } from "../ui/forms";
 import { Page } from "../ui/Page";
 import { Empty, Failure, Loaded, MorePages, Skeleton } from "../ui/states";
 import { useDebounced } from "../ui/store";
-import { plural } from "../ui/words";
 import { fromOlderAddress, readAddress, withChanges, type ListQuery } from "./address";
 import { Board } from "./Board";
 import { Download } from "./Download";
 import { Filters } from "./Filters";
 import { useKeptPlace } from "./place";
-import { countLimit, useLiveTasks } from "./rows";
+import { countOfTasks, useLiveTasks } from "./rows";
 import { TaskList } from "./TaskList";
 import { TaskTable, useFitsTable } from "./TaskTable";
 
@@ -40,7 +39,7 @@ export default function AllTasks({ stuck }: { stuck?: boolean }) {
     if (name && !workflow) return new Error(`There is no workflow called "${name}".`);
     try {
       const { filter, sort } = readAddress(withChanges(params, { q: words }), workflow?.fields ?? []);
-      return { filter: stuck ? { ...filter, open: true, quorum: ["STUCK"] } : filter, sort };
+      return { filter: stuck ? { ...filter, stuck: true } : filter, sort };
     } catch (error) {
       return error as Error;
     }
@@ -118,7 +117,7 @@ function Rows({ list, workflow, stuck, empty, onSort }: RowsProps) {
           empty
         ) : (
           <div aria-busy={query.isPlaceholderData}>
-            <p className="list-title">{(totalCount >= countLimit ? "At least " : "") + plural(totalCount, "task")}</p>
+            <p className="list-title">{countOfTasks(totalCount)}</p>
             {columns.length > 0 && fitsTable && !stuck ? (
               <TaskTable tasks={nodes} fields={columns} sort={list.sort} onSort={onSort} />
             ) : (

@@ -3,7 +3,7 @@ import { StepsInUseDocument, type ListWorkflowFragment, type TaskRowFragment } f
 import { useGraph } from "../api/hooks";
 import { Person } from "../ui/Avatar";
 import { ErrorNote, Loaded, MorePages, Skeleton } from "../ui/states";
-import { StatusBadge } from "../ui/Status";
+import { isStuck, StatusBadge } from "../ui/Status";
 import { Ago, Deadline, Waiting } from "../ui/Time";
 import { requester, stepTitle, taskPath } from "../ui/words";
 import type { ListQuery } from "./address";
@@ -77,8 +77,8 @@ function Column({ step, list, workflow, fieldNames }: Props & { step: string }) 
 
 function Card({ task, fieldNames }: { task: TaskRowFragment; fieldNames: string[] }) {
   const deadline = !task.outcome && task.entry.deadline;
-  // The column already names the step, but a cancelled or stuck task stays at its step.
-  const isNotable = task.outcome ? task.outcome === "CANCELLED" : task.quorum.status === "STUCK";
+  // The column already names the step, but not whether a task there is cancelled, stuck or sent back.
+  const isNotable = task.outcome === "CANCELLED" || isStuck(task) || task.sentBack !== null;
   return (
     <li>
       <Link href={taskPath(task.id)} className="card">

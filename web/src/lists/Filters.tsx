@@ -66,7 +66,7 @@ export function Filters({ params, workflow, stuck, onChange }: Props) {
         {!stuck && (
           <select aria-label="Status" {...bind("status")}>
             <option value="">Any status</option>
-            {["OPEN", "CLOSED", ...outcomes].map((status) => (
+            {["OPEN", "SENT_BACK", "CLOSED", ...outcomes].map((status) => (
               <option key={status} value={status.toLowerCase()}>
                 {enumLabel(status)}
               </option>

@@ -1,59 +1,85 @@
 import { CheckCheck } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
 import { Link } from "wouter";
-import { InboxDocument, UnsubmittedDocument } from "../api/generated";
-import { useGraph } from "../api/hooks";
 import { useViewer } from "../auth/viewer";
 import { StartGuide } from "../start/StartGuide";
 import { Page } from "../ui/Page";
-import { Empty, Loaded, MorePages } from "../ui/states";
-import { plural } from "../ui/words";
+import { Empty, Loaded, MorePages, Skeleton } from "../ui/states";
 import { useKeptPlace } from "./place";
-import { useRows } from "./rows";
-import { TaskList, useLiveList } from "./TaskList";
+import { countOfTasks, useInbox, useLiveTasks } from "./rows";
+import { SelectableList } from "./SelectableList";
+import { useSelection, type Batch } from "./selection";
+import { TaskList } from "./TaskList";
 
-/** What waits on the viewer's decision, which the shell keeps live, and then their own drafts and rework. */
+const DecideTogether = lazy(() => import("./DecideTogether"));
+
+/** The tasks that the viewer is to submit. Those that were sent back come oldest first, and drafts newest first. */
+function useToSubmit(sentBack: boolean) {
+  const filter = { submitter: useViewer().id, sentBack };
+  const list = { name: sentBack ? "sent back" : "drafts", pageSize: sentBack ? 10 : 50 };
+  return useLiveTasks(list, { filter, sort: { by: "CREATED", descending: !sentBack } });
+}
+
+/** What was sent back to the viewer, what waits on their decision, and their other work to submit. */
 export function Inbox() {
-  const { query: inbox, paging } = useRows(
-    { name: "inbox", pageSize: 50 },
-    InboxDocument,
-    {},
-    (result) => result.inbox,
-  );
-  const count = inbox.data?.totalCount ?? 0;
-  const own = useGraph(UnsubmittedDocument, { author: useViewer().id });
-  const drafts = own.data?.tasks.nodes.filter((task) => task.viewerCan.submit) ?? [];
-  useLiveList(UnsubmittedDocument);
+  const toDecide = useInbox();
+  const sentBack = useToSubmit(true);
+  const drafts = useToSubmit(false);
+  const selection = useSelection(toDecide.query.data?.nodes ?? []);
+  const [batch, setBatch] = useState<Batch>();
+  const count = toDecide.query.data?.totalCount ?? 0;
+  const isEmpty = [toDecide, sentBack, drafts].every(({ query }) => query.data?.nodes.length === 0);
   useKeptPlace();
+
+  if (batch) {
+    return (
+      <Page title="Inbox">
+        <Suspense fallback={<Skeleton />}>
+          <DecideTogether batch={batch} selection={selection} onClose={() => setBatch(undefined)} />
+        </Suspense>
+      </Page>
+    );
+  }
   return (
     <Page
       title="Inbox"
-      actions={count > 0 && <span className="muted">{plural(count, "task")} to decide, oldest first</span>}
+      actions={count > 0 && <span className="muted">{countOfTasks(count)} to decide, oldest first</span>}
     >
       <StartGuide />
-      <Loaded query={inbox}>
-        {({ nodes }) =>
-          nodes.length > 0 ? (
-            <TaskList tasks={nodes} waiting />
-          ) : (
-            !own.isPending &&
-            drafts.length === 0 && (
-              <Empty icon={CheckCheck} title="Nothing waits on you">
-                <p>A task appears here the moment it needs your decision.</p>
-                <Link href="/tasks" className="button">
-                  See all tasks
-                </Link>
-              </Empty>
-            )
-          )
-        }
+      <ToSubmit title="Sent back to you" rows={sentBack} />
+      <Loaded query={toDecide.query}>
+        {({ nodes }) => nodes.length > 0 && <SelectableList tasks={nodes} selection={selection} onDecide={setBatch} />}
       </Loaded>
-      <MorePages query={paging} />
-      {drafts.length > 0 && (
-        <>
-          <h2 className="list-title">Yours to submit</h2>
-          <TaskList tasks={drafts} waiting />
-        </>
+      <MorePages query={toDecide.paging} />
+      <ToSubmit title="Yours to submit" rows={drafts} />
+      {isEmpty && (
+        <Empty icon={CheckCheck} title="Nothing waits on you">
+          <p>A task appears here the moment it needs your decision.</p>
+          <Link href="/tasks" className="button">
+            See all tasks
+          </Link>
+        </Empty>
       )}
     </Page>
+  );
+}
+
+function ToSubmit({ title, rows: { query, paging } }: { title: string; rows: ReturnType<typeof useToSubmit> }) {
+  // The section is often empty, so it takes no room while it loads.
+  if (query.isPending) return <div aria-busy />;
+  return (
+    <Loaded query={query}>
+      {({ nodes, totalCount }) =>
+        nodes.length > 0 && (
+          <section aria-label={title}>
+            <h2 className="list-title">
+              {title} · {countOfTasks(totalCount)}
+            </h2>
+            <TaskList tasks={nodes} waiting />
+            <MorePages query={paging} />
+          </section>
+        )
+      }
+    </Loaded>
   );
 }

@@ -136,8 +136,9 @@ export function conditionsOf(params: URLSearchParams, fields: DataField[]) {
 function readStatus(text: string | null): TaskFilter {
   if (!text) return {};
   if (text === "open" || text === "closed") return { open: text === "open" };
+  if (text === "sent_back") return { sentBack: true };
   const outcome = outcomes.find((candidate) => candidate.toLowerCase() === text);
-  return outcome ? { outcome: [outcome] } : invalid("status", "open, closed or an outcome", text);
+  return outcome ? { outcome: [outcome] } : invalid("status", "open, sent_back, closed or an outcome", text);
 }
 
 export const defaultSort = "-created";

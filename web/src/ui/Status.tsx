@@ -1,4 +1,4 @@
-import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDot, CircleX, TimerOff } from "lucide-react";
+import { Ban, CircleAlert, CircleCheck, CircleDashed, CircleDot, CircleX, TimerOff, Undo2 } from "lucide-react";
 import type { Outcome, QuorumStatus } from "../api/generated";
 import { capitalize, enumLabel } from "./words";
 
@@ -18,12 +18,22 @@ interface TaskState {
   outcome: Outcome | null;
   quorum: { status: QuorumStatus };
   step: { title: string };
+  sentBack?: object | null;
 }
 
+/** Whether someone has to step in. A closed task needs that if a job of its final step has failed. */
+export const isStuck = ({ outcome, quorum }: TaskState) => quorum.status === "STUCK" && outcome !== "CANCELLED";
+
 /** How a task's state is drawn and named, both in lists and on its page. */
-export function statusOf({ outcome, quorum, step }: TaskState) {
-  const where = quorum.status === "STUCK" ? `Stuck at ${capitalize(step.title)}` : capitalize(step.title);
-  return { ...statusStyles[outcome ?? quorum.status], label: outcome ? enumLabel(outcome) : where };
+export function statusOf(task: TaskState) {
+  const { outcome, quorum } = task;
+  const step = capitalize(task.step.title);
+  if (isStuck(task)) {
+    return { ...statusStyles.STUCK, label: outcome ? `${enumLabel(outcome)}, but a job failed` : `Stuck at ${step}` };
+  }
+  if (outcome) return { ...statusStyles[outcome], label: enumLabel(outcome) };
+  if (task.sentBack) return { Icon: Undo2, tone: "warn", label: "Sent back" };
+  return { ...statusStyles[quorum.status], label: step };
 }
 
 export function outcomeTone(outcome: Outcome | null): string {
