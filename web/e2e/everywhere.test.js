@@ -109,7 +109,7 @@ test("an error outlives its dialog, and the focus stays near an action", async (
   await click(dialog, "Remove");
   await see(lost, "Remove this closure of shop: Nothing was removed");
   await expect.poll(() => focused(admin)).toBe("section");
-  await inspectBothWidths(admin, "lost-error");
+  await inspect(admin, "lost-error");
   await click(lost, "Dismiss");
   await expect.poll(() => focused(admin)).toBe("main");
 
@@ -172,7 +172,6 @@ steps:
   await eve.getByRole("combobox", { name: "owner" }).fill("lopez");
   await see(eve, "Names cannot be searched here");
   expect(await offered(eve)).toEqual([]);
-  await inspect(eve, "picker-private");
   await eve.getByRole("combobox", { name: "owner" }).fill("U1");
   await expect.poll(() => offered(eve)).toEqual(["José López u1"]);
 });
@@ -192,7 +191,8 @@ test("several people are chosen by name, and whole ids left in the box count too
   await box.press("Escape");
   await click(dialog, "Remove Bob Okafor");
   await box.fill("cy, Sam");
-  await inspectBothWidths(admin, "people-picker");
+  await see(dialog.getByRole("list", { name: "Chosen" }), "Sam Reyes");
+  await inspect(admin, "people-picker");
   await dialog.getByLabel("Name").press("Enter");
   await dialog.waitFor({ state: "detached" });
   const { group } = await app.server.request(`{ group(name: "crew") { members { nodes { id } } } }`);

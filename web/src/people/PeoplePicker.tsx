@@ -36,42 +36,39 @@ export function PeoplePicker({ name, defaultValue, onChange, groups, among, exce
     setState({ chosen: ids, text: typed });
     onChange?.(all(ids, typed));
   }
+  // "Lee, Ana" could be one name, so the people whom it would add are shown.
+  const isList = idsIn(text).length > 1;
   const remove = (id: string) => change(chosen.toSpliced(chosen.indexOf(id), 1), text);
 
   return (
     <div role="group">
       {name && all(chosen, text).map((id) => <input key={id} type="hidden" name={name} value={id} />)}
+      <ul className="picked" aria-label="Chosen" aria-live="polite">
+        {all(chosen, isList ? text : "").map((id) => (
+          <Chosen key={id} id={id} locked={box.readOnly === true || !chosen.includes(id)} onRemove={() => remove(id)} />
+        ))}
+      </ul>
       <SearchBox
         {...box}
         required={box.required && chosen.length === 0}
         allowed={{ groups, among, inactive, except: [...(except ?? []), ...chosen] }}
         text={text}
         search={text}
+        noMatch={isList ? "This is read as a list of ids." : undefined}
         problem={text.trim() && idsIn(text).length === 0 ? "Choose someone from the list, or empty this box." : ""}
         onType={(typed) => change(chosen, typed)}
         onChoose={(id) => change([...chosen, id], "")}
       />
-      <ul className="picked" aria-label="Chosen" aria-live="polite">
-        {chosen.map((id) => (
-          <Chosen key={id} id={id} readOnly={box.readOnly} onRemove={() => remove(id)} />
-        ))}
-      </ul>
     </div>
   );
 }
 
-function Chosen({ id, readOnly, onRemove }: { id: string; readOnly?: boolean; onRemove: () => void }) {
+function Chosen({ id, locked, onRemove }: { id: string; locked: boolean; onRemove: () => void }) {
   const person = usePerson(id) ?? { id, name: id };
   return (
     <li>
       <Person person={person} />
-      <button
-        type="button"
-        className="icon"
-        aria-label={`Remove ${person.name}`}
-        disabled={readOnly}
-        onClick={onRemove}
-      >
+      <button type="button" className="icon" aria-label={`Remove ${person.name}`} disabled={locked} onClick={onRemove}>
         <X />
       </button>
     </li>

@@ -17,12 +17,14 @@ interface Props extends BoxProps {
   search: string;
   /** Keeps the form from being sent, unless it is empty. */
   problem: string;
+  /** What to say in place of the usual note if nobody matches. */
+  noMatch?: string;
   onType: (text: string) => void;
   onChoose: (id: string) => void;
 }
 
 /** The combobox inside both pickers: a text box, and a list of those who match it. */
-export function SearchBox({ allowed, text, search, problem, onType, onChoose, ...input }: Props) {
+export function SearchBox({ allowed, text, search, problem, noMatch, onType, onChoose, ...input }: Props) {
   const id = useId();
   const box = useRef<HTMLInputElement>(null);
   const popup = useRef<HTMLDivElement>(null);
@@ -34,7 +36,7 @@ export function SearchBox({ allowed, text, search, problem, onType, onChoose, ..
   const best = search.trim() && found.current ? candidates[0] : undefined;
   const highlighted = candidates.find((candidate) => candidate.id === movedTo) ?? best;
   const position = highlighted ? candidates.indexOf(highlighted) : -1;
-  const note = open ? noteOn(found) : "";
+  const note = open ? noteOn(found, noMatch) : "";
 
   useEffect(() => box.current?.setCustomValidity(problem), [problem]);
   useEffect(() => {
@@ -124,11 +126,13 @@ export function detailsOf({ id, name, email, active }: CandidateFragment): strin
   return [...details].filter((detail) => detail && detail !== name).join(" · ");
 }
 
-function noteOn({ candidates, current, hasMore, isPrivate, error }: ReturnType<typeof useCandidates>): string {
+function noteOn(found: ReturnType<typeof useCandidates>, noMatch?: string): string {
+  const { candidates, current, hasMore, isPrivate, error } = found;
   if (error) return `The search failed: ${error.message}`;
   if (!current) return "";
   if (hasMore) return "There are more. Keep typing to find them.";
   if (candidates.length > 0) return "";
+  if (noMatch) return noMatch;
   return isPrivate ? "Names cannot be searched here, so type their whole id." : "Nobody who can be chosen matches.";
 }
 
