@@ -70,7 +70,8 @@ func (p *pruning) run(ctx context.Context, s *session, input api.PruneTasksInput
 	}
 	onTerminal, reported := isTerminal(s.errOut), time.Now()
 	bar := newProgressBar(s.errOut, "Going through old tasks", count.Tasks.TotalCount, onTerminal)
-	defer func() { _ = bar.Exit() }()
+	defer func() { _, _ = bar.Clear(), bar.Exit() }()
+	s.api.OnRetry = withoutRepeats(s.api.OnRetry)
 	for {
 		reply, err := api.Retry(ctx, s.api, func() (*api.PruneTasksResponse, error) { return api.PruneTasks(ctx, s.api, input) })
 		if err != nil {
@@ -85,6 +86,17 @@ func (p *pruning) run(ctx context.Context, s *session, input api.PruneTasksInput
 		if !onTerminal && time.Since(reported) >= progressInterval {
 			reported = time.Now()
 			s.notef("%s %s so far.", p.verb(), plural(p.Deleted, "task"))
+		}
+	}
+}
+
+// withoutRepeats leaves out a cause that is the same as the last one, since a rate limit can delay every call.
+func withoutRepeats(report func(cause error)) func(error) {
+	last := ""
+	return func(cause error) {
+		if cause.Error() != last {
+			last = cause.Error()
+			report(cause)
 		}
 	}
 }
