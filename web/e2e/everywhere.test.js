@@ -193,7 +193,8 @@ test("several people are chosen by name, and whole ids left in the box count too
   await box.fill("cy, Sam");
   await see(dialog.getByRole("list", { name: "Chosen" }), "Sam Reyes");
   await inspect(admin, "people-picker");
-  await dialog.getByLabel("Name").press("Enter");
+  await dialog.getByText("This is read as a list of ids.").first().click();
+  await click(dialog, "Create group");
   await dialog.waitFor({ state: "detached" });
   const { group } = await app.server.request(`{ group(name: "crew") { members { nodes { id } } } }`);
   expect(group.members.nodes.map(({ id }) => id)).toEqual(["ana", "cy", "sam"]);

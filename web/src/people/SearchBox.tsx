@@ -110,7 +110,12 @@ export function SearchBox({ allowed, text, search, problem, noMatch, onType, onC
             </li>
           ))}
         </ul>
-        {note && <p className="hint">{note}</p>}
+        {/* The note can cover a button, so a click puts it away. */}
+        {note && (
+          <p className="hint" onClick={close}>
+            {note}
+          </p>
+        )}
       </div>
       <span className="picker-status" aria-live="polite">
         {note}
