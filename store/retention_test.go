@@ -106,7 +106,7 @@ func TestPruningRefusesBadRequests(t *testing.T) {
 		refuses(approval.Forbidden, approval.As("lead"), func(*PruneTasks) {})
 		refuses(approval.Forbidden, approval.As("lead"), func(c *PruneTasks) { c.DryRun = true })
 		refuses(approval.InvalidInput, root, func(c *PruneTasks) { c.ClosedBefore = c.ClosedBefore.Add(time.Hour) })
-		refuses(approval.NotFound, root, func(c *PruneTasks) { c.Workflows = []string{"review", "reveiw"} })
+		refuses(approval.NotFound, root, func(c *PruneTasks) { c.Workflows = []string{"review", "unknown"} })
 		refuses(approval.NotFound, root, func(c *PruneTasks) { c.Workflows = []string{""} })
 		refuses(approval.BadCursor, root, func(c *PruneTasks) { c.After = "?" })
 		f.holdsOnly(task)
@@ -114,7 +114,7 @@ func TestPruningRefusesBadRequests(t *testing.T) {
 }
 
 func TestPruningKeepsATaskUntilItsJobIsDone(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		f.apply(closesWithAJob)
 		task := f.closedIn("payment")
 		entry := task.Entry.ID
@@ -186,7 +186,7 @@ func TestPruningWaitsForWebhooks(t *testing.T) {
 }
 
 func TestPruningLeavesAFileThatAnotherTaskHolds(t *testing.T) {
-	onBoth(t, func(t *testing.T, f *fixture) {
+	onBoth(t, func(_ *testing.T, f *fixture) {
 		file := f.withInvoices().upload("author", scanBytes)
 		tasks := []*approval.Task{f.create("author", withScan("invoice", file)), f.create("author", withScan("invoice", file))}
 		f.ahead.Store(int64(approval.UploadLifetime + time.Minute))
