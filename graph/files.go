@@ -7,16 +7,17 @@ import (
 	"github.com/quorate/quorate/graph/transport"
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/service/auth"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 // fileRoutes implements transport.Files.
 type fileRoutes struct{ router }
 
-func (f fileRoutes) Admit(ctx context.Context) (actor string, err error) {
+func (f fileRoutes) Admit(ctx context.Context) (turns.Caller, error) {
 	r := f.resolverOf(ctx)
 	viewer := r.viewer(ctx)
 	if viewer.ReadsOnlyDirectory() {
-		return "", errOnlyDirectory
+		return turns.Caller{}, errOnlyDirectory
 	}
 	return callerOf(ctx), r.rate.Allow(viewer.Actor.ID)
 }

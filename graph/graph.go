@@ -44,7 +44,7 @@ type Config struct {
 
 // NewHandler returns the handler of the GraphQL endpoint.
 func NewHandler(config Config) *transport.Handler {
-	r := newResolver(config, semaphore.NewWeighted(checkingBytes))
+	r := newResolver(config, semaphore.NewWeighted(checkingBytes), limits.NewRateLimiter(config.RateLimit), newRenderings(renderingCacheBytes))
 	bySpace := router{r.executable, r}
 	authenticate := config.Auth.Authenticate
 	if config.Spaces != nil {
@@ -52,7 +52,8 @@ func NewHandler(config Config) *transport.Handler {
 	}
 	return transport.New(bySpace, transport.Config{
 		Authenticate:   authenticate,
-		Actor:          callerOf,
+		Caller:         callerOf,
+		Space:          transportSpaceOf,
 		ReadShare:      config.Store.ReadShare(),
 		Watch:          bySpace.watch,
 		Admit:          bySpace.admit,
@@ -74,8 +75,8 @@ type resolver struct {
 	checking   *semaphore.Weighted // Bytes of the workflow files that are being checked, in all spaces.
 }
 
-func newResolver(config Config, checking *semaphore.Weighted) *resolver {
-	r := &resolver{Config: config, rate: limits.NewRateLimiter(config.RateLimit), renderings: newRenderings(), checking: checking}
+func newResolver(config Config, checking *semaphore.Weighted, rate *limits.RateLimiter, rendered *renderings) *resolver {
+	r := &resolver{Config: config, rate: rate, renderings: rendered, checking: checking}
 	r.executable = generated.NewExecutableSchema(generated.Config{Resolvers: r})
 	r.schema = r.executable.Schema()
 	return r

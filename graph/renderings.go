@@ -93,14 +93,17 @@ type renderingKey struct {
 	directory   int64
 }
 
-// renderingCacheBytes limits the memory for shared messages.
-const renderingCacheBytes = 8 << 20
+// These limit the memory for shared messages, in the default space and in each other one.
+const (
+	renderingCacheBytes      = 8 << 20
+	spaceRenderingCacheBytes = 1 << 20
+)
 
 // renderings holds recent messages, so that an event is rendered once for all
 // subscribers who select the same fields. It checks no permissions. Callers must
 // not change the data that they get from it.
 type renderings = cache.Cache[renderingKey, []byte]
 
-func newRenderings() *renderings {
-	return cache.New(renderingCacheBytes, func(_ renderingKey, data []byte) int { return len(data) })
+func newRenderings(bytes int) *renderings {
+	return cache.New(bytes, func(_ renderingKey, data []byte) int { return len(data) })
 }

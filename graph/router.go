@@ -5,8 +5,11 @@ import (
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/graph/transport"
 	"github.com/quorate/quorate/internal/service/auth"
 	"github.com/quorate/quorate/internal/service/spaces"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 // router gives each operation to the resolver of its token's space. A resolver
@@ -24,8 +27,8 @@ func (r router) resolverOf(ctx context.Context) *resolver {
 	return spaces.Attached(space, func() *resolver {
 		return newResolver(Config{
 			Store: space.Store, Feed: space.Feed, Logger: r.main.Logger.With("space", space.Store.Space().Name),
-			RateLimit: r.main.RateLimit, PrivateDirectory: r.main.PrivateDirectory,
-		}, r.main.checking)
+			PrivateDirectory: r.main.PrivateDirectory,
+		}, r.main.checking, limits.NewSpaceRateLimiter(r.main.RateLimit), newRenderings(spaceRenderingCacheBytes))
 	})
 }
 
@@ -52,11 +55,19 @@ func (r router) watch(ctx context.Context, end func(error)) (stop func()) {
 	}
 }
 
-// callerOf names the caller for the server's limits, differently in each space.
-func callerOf(ctx context.Context) string {
-	actor := auth.Credential(ctx).ActorID()
+// callerOf names the caller for the server's limits.
+func callerOf(ctx context.Context) turns.Caller {
+	caller := turns.Caller{Actor: auth.Credential(ctx).ActorID()}
 	if space := spaces.From(ctx); space != nil {
-		return space.Store.Space().ID + " " + actor
+		caller.Space = space.Store.Space().ID
 	}
-	return actor
+	return caller
+}
+
+// transportSpaceOf returns what the transport keeps for the caller's space, or nil for the default space.
+func transportSpaceOf(ctx context.Context) *transport.Space {
+	if space := spaces.From(ctx); space != nil {
+		return spaces.Attached(space, transport.NewSpace)
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 // ErrOverloaded refuses a request for which the server has no memory left.
@@ -20,35 +21,38 @@ const smallHold = 256 << 10
 // An actor who already holds more than a sixteenth of it cannot use the last three sixteenths,
 // so one actor's flood cannot stop another's requests. A further sixteenth is kept from large
 // requests, so that a flood of those, even from many actors, cannot stop decisions.
+//
+// A space other than the default one counts as one actor in this, and never gets more than half. Its
+// own actors share that half by the same rules.
 type Memory struct {
 	size int
 
-	mu      sync.Mutex
-	used    int
-	byActor map[string]int
+	mu       sync.Mutex
+	used     int
+	byCaller map[turns.Caller]int // For each actor, and for each whole space.
 }
 
 // NewMemory returns a budget of the given number of bytes.
-func NewMemory(bytes int) *Memory { return &Memory{size: bytes, byActor: map[string]int{}} }
+func NewMemory(bytes int) *Memory { return &Memory{size: bytes, byCaller: map[turns.Caller]int{}} }
 
-// Hold returns an empty share of the budget for one request of an actor. The actor "" stands for all unknown callers.
-func (m *Memory) Hold(actor string) *Hold { return &Hold{memory: m, actor: actor} }
+// Hold returns an empty share of the budget for one request of a caller.
+func (m *Memory) Hold(caller turns.Caller) *Hold { return &Hold{memory: m, caller: caller} }
 
 // Hold is one request's share of a Memory. It is safe for concurrent use.
 type Hold struct {
 	memory *Memory // Its lock guards the other fields.
-	actor  string
+	caller turns.Caller
 	bytes  int
 }
 
-// Assign gives the share to an actor. If that actor has no room for it, the share is
+// Assign gives the share to a caller. If that caller has no room for it, the share is
 // released and the error is ErrOverloaded.
-func (h *Hold) Assign(actor string) error {
+func (h *Hold) Assign(caller turns.Caller) error {
 	h.memory.mu.Lock()
 	defer h.memory.mu.Unlock()
 	bytes := h.bytes
 	h.add(-bytes)
-	h.actor = actor
+	h.caller = caller
 	return h.grow(bytes)
 }
 
@@ -60,30 +64,51 @@ func (h *Hold) Grow(bytes int) error {
 }
 
 func (h *Hold) grow(bytes int) error {
-	m := h.memory
-	ceiling, sixteenth := m.size, m.size/16
-	if h.bytes+bytes > smallHold {
-		ceiling -= sixteenth
-	}
-	if m.byActor[h.actor]+bytes > max(sixteenth, smallHold) {
-		ceiling -= 3 * sixteenth
-	}
-	if bytes > 0 && m.used+bytes > ceiling {
+	if bytes > 0 && !h.hasRoom(bytes) {
 		return ErrOverloaded
 	}
 	h.add(bytes)
 	return nil
 }
 
+func (h *Hold) hasRoom(bytes int) bool {
+	m := h.memory
+	fits := func(size, used, own int) bool {
+		ceiling, sixteenth := size, size/16
+		if h.bytes+bytes > smallHold {
+			ceiling -= sixteenth
+		}
+		if own+bytes > max(sixteenth, smallHold) {
+			ceiling -= 3 * sixteenth
+		}
+		return used+bytes <= ceiling
+	}
+	if !h.caller.InSpace() {
+		return fits(m.size, m.used, m.byCaller[h.caller])
+	}
+	ofSpace := m.byCaller[h.caller.WholeSpace()]
+	return fits(m.size, m.used, ofSpace) && fits(m.size/2, ofSpace, m.byCaller[h.caller])
+}
+
 func (h *Hold) add(bytes int) {
 	if bytes == 0 {
 		return
 	}
-	m := h.memory
 	h.bytes += bytes
-	m.used += bytes
-	if m.byActor[h.actor] += bytes; m.byActor[h.actor] == 0 {
-		delete(m.byActor, h.actor)
+	h.memory.used += bytes
+	count(h.memory.byCaller, h.caller, bytes)
+}
+
+// count adds to the total of a caller, and to that of their space. It keeps no zeros.
+func count(totals map[turns.Caller]int, caller turns.Caller, amount int) {
+	add := func(key turns.Caller) {
+		if totals[key] += amount; totals[key] == 0 {
+			delete(totals, key)
+		}
+	}
+	add(caller)
+	if caller.InSpace() {
+		add(caller.WholeSpace())
 	}
 }
 

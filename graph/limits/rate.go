@@ -21,8 +21,16 @@ type RateLimiter struct {
 
 // NewRateLimiter allows each actor perSecond operations a second, or any number for 0.
 func NewRateLimiter(perSecond int) *RateLimiter {
-	buckets := collections.NewCache[string, *rate.Limiter](rememberedActors, nil)
-	return &RateLimiter{perSecond: perSecond, buckets: buckets}
+	return newRateLimiter(perSecond, rememberedActors)
+}
+
+// NewSpaceRateLimiter is like NewRateLimiter, but remembers fewer actors, because a server has many spaces.
+func NewSpaceRateLimiter(perSecond int) *RateLimiter {
+	return newRateLimiter(perSecond, rememberedActors/10)
+}
+
+func newRateLimiter(perSecond, actors int) *RateLimiter {
+	return &RateLimiter{perSecond: perSecond, buckets: collections.NewCache[string, *rate.Limiter](actors, nil)}
 }
 
 // Allow counts one operation by the actor, or refuses it with a *RateError.

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 const (
@@ -13,40 +14,46 @@ const (
 	// maxTransfers keeps files to a small part of the memory for requests.
 	maxTransfers      = 256
 	maxActorTransfers = 64
+	maxSpaceTransfers = 64
 )
 
 // Transfers counts the uploads and downloads in progress, so that slow clients cannot use up
-// the memory for requests, and one actor cannot take every place. Its zero value is ready to use.
+// the memory for requests, and one actor or space cannot take every place. Its zero value is ready to use.
 type Transfers struct {
-	mu      sync.Mutex
-	total   int
-	byActor map[string]int
+	mu       sync.Mutex
+	total    int
+	byCaller map[turns.Caller]int // For each actor, and for each whole space.
 }
 
 // Begin counts one more transfer, or refuses it with Unavailable.
-func (t *Transfers) Begin(actor string) error {
+func (t *Transfers) Begin(caller turns.Caller) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.byActor[actor] >= maxActorTransfers {
-		return approval.Refuse(approval.Unavailable, "you have %d uploads and downloads in progress; retry when one has ended", maxActorTransfers)
+	limit := maxActorTransfers
+	if caller.InSpace() {
+		limit = maxSpaceTransfers / 2
+	}
+	if t.byCaller[caller] >= limit {
+		return approval.Refuse(approval.Unavailable, "you have %d uploads and downloads in progress; retry when one has ended", limit)
+	}
+	if caller.InSpace() && t.byCaller[caller.WholeSpace()] >= maxSpaceTransfers {
+		return approval.Refuse(approval.Unavailable, "this space has %d uploads and downloads in progress; retry when one has ended", maxSpaceTransfers)
 	}
 	if t.total >= maxTransfers {
 		return ErrOverloaded
 	}
-	if t.byActor == nil {
-		t.byActor = map[string]int{}
+	if t.byCaller == nil {
+		t.byCaller = map[turns.Caller]int{}
 	}
 	t.total++
-	t.byActor[actor]++
+	count(t.byCaller, caller, 1)
 	return nil
 }
 
 // End frees the place that Begin took.
-func (t *Transfers) End(actor string) {
+func (t *Transfers) End(caller turns.Caller) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.total--
-	if t.byActor[actor]--; t.byActor[actor] == 0 {
-		delete(t.byActor, actor)
-	}
+	count(t.byCaller, caller, -1)
 }

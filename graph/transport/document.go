@@ -43,19 +43,27 @@ type plan struct {
 
 // documents turns the text or hash of a query into a valid document within the limits.
 type documents struct {
-	schema    *ast.Schema
-	rules     []core.RuleFunc
+	schema *ast.Schema
+	rules  []core.RuleFunc
+}
+
+// queryCaches remembers the queries of one space.
+type queryCaches struct {
 	byText    *cache.Cache[string, *document]
 	persisted extension.AutomaticPersistedQuery
 }
 
-func newDocuments(schema *ast.Schema) *documents {
-	d := &documents{
-		schema: schema,
-		byText: cache.New(documentCacheBytes, func(query string, doc *document) int { return len(query) + doc.tokens*bytesPerToken }),
+// newQueryCaches divides the full sizes of the caches by a number.
+func newQueryCaches(divisor int) *queryCaches {
+	c := &queryCaches{
+		byText: cache.New(documentCacheBytes/divisor, func(query string, doc *document) int { return len(query) + doc.tokens*bytesPerToken }),
 	}
-	d.persisted.Cache = cache.New(persistedCacheBytes, func(hash, query string) int { return len(hash) + len(query) })
+	c.persisted.Cache = cache.New(persistedCacheBytes/divisor, func(hash, query string) int { return len(hash) + len(query) })
+	return c
+}
 
+func newDocuments(schema *ast.Schema) *documents {
+	d := &documents{schema: schema}
 	byName := rules.NewDefaultRules().GetInner()
 	// This rule's suggestions compute the edit distance to a string that may be a megabyte long.
 	byName[rules.ValuesOfCorrectTypeRule.Name] = rules.ValuesOfCorrectTypeRuleWithoutSuggestions.RuleFunc
@@ -65,11 +73,11 @@ func newDocuments(schema *ast.Schema) *documents {
 	return d
 }
 
-func (d *documents) find(ctx context.Context, params *graphql.RawParams, hold *limits.Hold) (*document, error) {
+func (d *documents) find(ctx context.Context, known *queryCaches, params *graphql.RawParams, hold *limits.Hold) (*document, error) {
 	if params.Extensions["persistedQuery"] != nil {
 		// The extension writes its statistics to an operation context.
 		scratch := graphql.WithOperationContext(ctx, &graphql.OperationContext{})
-		if err := d.persisted.MutateOperationParameters(scratch, params); err != nil {
+		if err := known.persisted.MutateOperationParameters(scratch, params); err != nil {
 			if err.Extensions == nil {
 				return nil, malformed("%s", err.Message)
 			}
@@ -79,14 +87,14 @@ func (d *documents) find(ctx context.Context, params *graphql.RawParams, hold *l
 	if params.Query == "" {
 		return nil, malformed(`the request has no "query"`)
 	}
-	if doc, ok := d.byText.Get(ctx, params.Query); ok {
+	if doc, ok := known.byText.Get(ctx, params.Query); ok {
 		return doc, nil
 	}
 	doc, err := d.build(ctx, params.Query, hold)
 	if err != nil {
 		return nil, err
 	}
-	d.byText.Add(ctx, params.Query, doc)
+	known.byText.Add(ctx, params.Query, doc)
 	return doc, nil
 }
 

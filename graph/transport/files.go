@@ -13,12 +13,13 @@ import (
 
 	"github.com/quorate/quorate/graph/limits"
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 // Files connects the routes for files to the application. Its methods get the context from Authenticate.
 type Files interface {
 	// Admit runs before each upload and download, and names the caller.
-	Admit(ctx context.Context) (actor string, err error)
+	Admit(ctx context.Context) (turns.Caller, error)
 	// Upload stores a file. size is -1 if the client has not announced it.
 	Upload(ctx context.Context, name string, size int64, body io.Reader) (approval.FileValue, error)
 	Open(ctx context.Context, taskID, sha256 string) (*Download, error)

@@ -44,9 +44,11 @@ type Config struct {
 	// and before every operation on every transport. Introspection runs even if it fails.
 	Authenticate func(ctx context.Context, authorization, actAs string) (context.Context, error)
 
-	// Actor names the caller in a context from Authenticate. Each actor gets a share of the
-	// memory, the streams and the processors.
-	Actor func(ctx context.Context) string
+	// Caller names the caller in a context from Authenticate. Each actor and each space gets
+	// a share of the memory, the streams and the processors.
+	Caller func(ctx context.Context) turns.Caller
+	// Space returns the same value from NewSpace for all callers of a space, and nil for the default space and unknown callers.
+	Space func(ctx context.Context) *Space
 	// ReadShare is how many turns, as in package turns, an actor has at once. 0 means no limit.
 	ReadShare int
 
@@ -109,9 +111,11 @@ type Handler struct {
 	bounds    bounds
 	executor  *executor.Executor
 	documents *documents
+	queries   *queryCaches // The default space's.
 	memory    *limits.Memory
 	streams   *limits.Memory
 	turns     *turns.Table
+	pace      *turns.Pace
 	transfers limits.Transfers
 	origins   origins
 	upgrader  websocket.Upgrader
@@ -139,8 +143,11 @@ func newHandler(schema graphql.ExecutableSchema, config Config, bounds bounds) *
 	if config.Watch == nil {
 		config.Watch = func(context.Context, func(error)) func() { return func() {} }
 	}
-	if config.Actor == nil {
-		config.Actor = func(context.Context) string { return "" }
+	if config.Caller == nil {
+		config.Caller = func(context.Context) turns.Caller { return turns.Caller{} }
+	}
+	if config.Space == nil {
+		config.Space = func(context.Context) *Space { return nil }
 	}
 	costlyShare := math.MaxInt
 	if config.ReadShare > 0 {
@@ -154,6 +161,8 @@ func newHandler(schema graphql.ExecutableSchema, config Config, bounds bounds) *
 		memory:    limits.NewMemory(bounds.memory),
 		streams:   limits.NewMemory(bounds.streams * streamBytes),
 		turns:     turns.New(cmp.Or(config.ReadShare, math.MaxInt), costlyShare),
+		queries:   newQueryCaches(1),
+		pace:      turns.NewPace(fewRequestsPerCore * max(2, runtime.GOMAXPROCS(0))),
 		origins:   newOrigins(config.AllowedOrigins),
 	}
 	h.closing, h.startClosing = context.WithCancel(context.Background())
@@ -213,7 +222,7 @@ type stream struct {
 
 // openStream counts a stream against the limit, and against its actor's share of it. bytes is
 // the memory that it uses in addition to streamBytes. Shutdown waits until the stream is closed.
-func (h *Handler) openStream(actor string, bytes int) (stream, error) {
+func (h *Handler) openStream(actor turns.Caller, bytes int) (stream, error) {
 	weight := 1 + max(bytes, 0)/streamBytes
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -236,7 +245,7 @@ func (s stream) close() {
 // identity is the result of authenticating a caller.
 type identity struct {
 	ctx   context.Context // It carries the caller's credential and turns.
-	actor string          // It is "" if err is set.
+	actor turns.Caller    // It is the zero value if err is set.
 	err   error
 }
 
@@ -244,8 +253,8 @@ type identity struct {
 func (h *Handler) identify(ctx context.Context, caller credentials) identity {
 	known, err := h.config.Authenticate(ctx, caller.authorization, caller.actAs)
 	if err != nil {
-		return identity{ctx: h.turns.For(ctx, ""), err: err}
+		return identity{ctx: h.turns.For(ctx, turns.Caller{}), err: err}
 	}
-	actor := h.config.Actor(known)
+	actor := h.config.Caller(known)
 	return identity{ctx: h.turns.For(known, actor), actor: actor}
 }

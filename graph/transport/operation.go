@@ -31,7 +31,7 @@ type operation struct {
 	handler *Handler
 	hold    *limits.Hold
 	plan
-	actor string
+	actor turns.Caller
 
 	ctx       context.Context
 	responses graphql.ResponseHandler
@@ -90,6 +90,7 @@ func Park(ctx context.Context) (waiting context.Context, resume func()) {
 		return waiting, func() {}
 	}
 	op.parked.Store(true)
+	leavePace(ctx)
 	op.hold.Release()
 	stop := context.AfterFunc(op.handler.closing, func() { cancel(errShuttingDown) })
 	return waiting, func() {
@@ -147,7 +148,7 @@ func (h *Handler) prepare(ctx context.Context, params *graphql.RawParams, hold *
 		return nil, err
 	}
 	ctx = graphql.StartOperationTrace(ctx)
-	doc, err := h.documents.find(ctx, params, hold)
+	doc, err := h.documents.find(ctx, h.queriesOf(ctx), params, hold)
 	if err != nil {
 		return nil, err
 	}

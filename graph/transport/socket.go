@@ -13,6 +13,7 @@ import (
 
 	"github.com/quorate/quorate/graph/limits"
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/service/turns"
 )
 
 // maxCloseReason is the number of bytes that fit in a control frame after the close code.
@@ -31,7 +32,7 @@ type socket struct {
 
 	// Only the reading goroutine sets these, before it starts any operation.
 	caller    credentials
-	actor     string
+	actor     turns.Caller
 	initTimer *time.Timer
 	stopWatch func()
 
@@ -56,7 +57,7 @@ func newUpgrader(allowed origins) websocket.Upgrader {
 }
 
 func (h *Handler) serveWebsocket(w http.ResponseWriter, r *http.Request) {
-	stream, err := h.openStream("", 0)
+	stream, err := h.openStream(turns.Caller{}, 0)
 	if err != nil {
 		(&exchange{Handler: h, w: w, r: r}).refuse(err)
 		return

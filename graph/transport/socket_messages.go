@@ -96,7 +96,7 @@ func (s *socket) initialize(m *message) error {
 		if err != nil {
 			return err
 		}
-		s.actor = s.config.Actor(ctx)
+		s.actor = s.config.Caller(ctx)
 		if err := s.stream.hold.Assign(s.actor); err != nil {
 			return err
 		}

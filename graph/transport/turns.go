@@ -19,6 +19,9 @@ const (
 	costlyResponseBytes = 512 << 10
 )
 
+// fewRequestsPerCore is how many requests a space may have in progress before it counts as flooded.
+const fewRequestsPerCore = 4
+
 // inCostlyTurn runs costly work in a turn.
 func inCostlyTurn(ctx context.Context, work func() error) error {
 	return turns.Run(ctx, func(ctx context.Context) error {
@@ -37,6 +40,11 @@ func (op *operation) takeTurns(ctx context.Context) {
 	case op.is(ast.Mutation) && op.largeReply:
 		op.RootResolverMiddleware = inTurn(op.RootResolverMiddleware)
 		op.ResolverMiddleware = pauseForCommand(op.ResolverMiddleware)
+	}
+	if op.actor.InSpace() && !op.is(ast.Subscription) {
+		op.RootResolverMiddleware = paced(op.handler.pace, op.actor, op.RootResolverMiddleware)
+	} else if op.actor != (turns.Caller{}) {
+		op.handler.pace.Notice(op.actor.Space)
 	}
 }
 

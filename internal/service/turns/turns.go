@@ -2,7 +2,8 @@
 // the processors or all the database connections.
 //
 // A turn covers work that uses at most one goroutine and one connection at a time. Work that
-// gets no turn waits for the same actor's earlier work, in order, and never for another actor's.
+// gets no turn waits for the same actor's earlier work, in order. In the default space it never
+// waits for another actor's. Any other space also has, as a whole, only as many turns as one actor.
 package turns
 
 import (
@@ -15,15 +16,15 @@ import (
 // costlyPeriod is how long the lower limit applies after an actor's work proved costly.
 const costlyPeriod = time.Second
 
-// Table counts the turns of every actor who has work in progress.
+// Table counts the turns of every actor and space that has work in progress.
 type Table struct {
 	ordinary, costly int
 
 	mu     sync.Mutex
-	actors map[string]*queue
+	queues map[Caller]*queue
 }
 
-// queue is one actor's work. It is forgotten when the actor has none.
+// queue is the work of one actor or one space. It is forgotten when it is empty.
 type queue struct {
 	running     int
 	waiting     list.List // Each element is a channel, which is closed to give it a turn.
@@ -32,21 +33,21 @@ type queue struct {
 
 // New gives each actor ordinary turns at once, but only costly turns while their work is costly.
 func New(ordinary, costly int) *Table {
-	return &Table{ordinary: ordinary, costly: min(costly, ordinary), actors: map[string]*queue{}}
+	return &Table{ordinary: ordinary, costly: min(costly, ordinary), queues: map[Caller]*queue{}}
 }
 
 // worker says whose work a context belongs to, and whether that work has a turn.
 type worker struct {
 	table   *Table
-	actor   string
+	caller  Caller
 	hasTurn bool
 }
 
 type workerKey struct{}
 
-// For returns a context whose work counts as the actor's. Work in any other context is never limited.
-func (t *Table) For(ctx context.Context, actor string) context.Context {
-	return context.WithValue(ctx, workerKey{}, &worker{table: t, actor: actor})
+// For returns a context whose work counts as the caller's. Work in any other context is never limited.
+func (t *Table) For(ctx context.Context, caller Caller) context.Context {
+	return context.WithValue(ctx, workerKey{}, &worker{table: t, caller: caller})
 }
 
 // Run waits for a turn, and calls work in it. If ctx ends first, it returns ctx's error. Work
@@ -56,11 +57,11 @@ func Run(ctx context.Context, work func(context.Context) error) error {
 	if !limited || w.hasTurn {
 		return work(ctx)
 	}
-	if err := w.table.take(ctx, w.actor); err != nil {
+	if err := w.table.takeAll(ctx, w.caller); err != nil {
 		return err
 	}
-	defer w.table.giveBack(w.actor)
-	return work(context.WithValue(ctx, workerKey{}, &worker{table: w.table, actor: w.actor, hasTurn: true}))
+	defer w.table.giveAllBack(w.caller)
+	return work(context.WithValue(ctx, workerKey{}, &worker{table: w.table, caller: w.caller, hasTurn: true}))
 }
 
 // Pause gives up the turn of work that is about to wait, if it has one. The work must call
@@ -71,9 +72,9 @@ func Pause(ctx context.Context) (resume func()) {
 		return func() {}
 	}
 	w.hasTurn = false
-	w.table.giveBack(w.actor)
+	w.table.giveAllBack(w.caller)
 	return func() {
-		_ = w.table.take(context.WithoutCancel(ctx), w.actor) // Only a context that ends can make it fail.
+		_ = w.table.takeAll(context.WithoutCancel(ctx), w.caller) // Only a context that ends can make it fail.
 		w.hasTurn = true
 	}
 }
@@ -86,46 +87,84 @@ func MarkCostly(ctx context.Context) {
 	}
 	w.table.mu.Lock()
 	defer w.table.mu.Unlock()
-	if q := w.table.actors[w.actor]; q != nil {
+	w.table.markCostly(w.caller)
+	if w.caller.InSpace() {
+		w.table.markCostly(w.caller.WholeSpace())
+	}
+}
+
+func (t *Table) markCostly(key Caller) {
+	if q := t.queues[key]; q != nil {
 		q.costlyUntil = time.Now().Add(costlyPeriod)
 	}
 }
 
-func (t *Table) take(ctx context.Context, actor string) error {
+// takeAll takes the actor's turn and then that of the whole space, so one actor cannot fill the space's line.
+func (t *Table) takeAll(ctx context.Context, caller Caller) error {
+	if err := t.take(ctx, caller); err != nil {
+		return err
+	}
+	if !caller.InSpace() {
+		return nil
+	}
+	err := t.take(ctx, caller.WholeSpace())
+	if err != nil {
+		t.giveBack(caller)
+	}
+	return err
+}
+
+func (t *Table) giveAllBack(caller Caller) {
+	if caller.InSpace() {
+		t.giveBack(caller.WholeSpace())
+	}
+	t.giveBack(caller)
+}
+
+func (t *Table) take(ctx context.Context, key Caller) error {
 	t.mu.Lock()
-	q := t.actors[actor]
+	q := t.queues[key]
 	if q == nil {
 		q = &queue{}
-		t.actors[actor] = q
+		t.queues[key] = q
 	}
+	if !await(ctx, &t.mu, &q.waiting, func() { t.grant(q) }) {
+		return ctx.Err()
+	}
+	return nil
+}
+
+// await joins a line, calls grant, and waits until the line lets it go. It returns false if ctx ends
+// first. The caller holds the lock that guards the line, and await releases it.
+func await(ctx context.Context, mu *sync.Mutex, waiting *list.List, grant func()) bool {
 	granted := make(chan struct{})
-	place := q.waiting.PushBack(granted)
-	t.grant(q)
-	t.mu.Unlock()
+	place := waiting.PushBack(granted)
+	grant()
+	mu.Unlock()
 
 	select {
 	case <-granted:
-		return nil
+		return true
 	case <-ctx.Done():
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	mu.Lock()
+	defer mu.Unlock()
 	select {
 	case <-granted:
-		return nil
+		return true
 	default:
-		q.waiting.Remove(place)
-		return ctx.Err()
+		waiting.Remove(place)
+		return false
 	}
 }
 
-func (t *Table) giveBack(actor string) {
+func (t *Table) giveBack(key Caller) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	q := t.actors[actor]
+	q := t.queues[key]
 	q.running--
 	if t.grant(q); q.running == 0 {
-		delete(t.actors, actor)
+		delete(t.queues, key)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 )
@@ -23,17 +24,23 @@ func withCrowd(t *testing.T, test func(*crowd)) {
 		for name := range c.end {
 			c.finish(name)
 		}
-		if len(c.table.actors) > 0 {
-			t.Errorf("idle actors are remembered: %v", c.table.actors)
+		if len(c.table.queues) > 0 {
+			t.Errorf("idle actors are remembered: %v", c.table.queues)
 		}
 	})
+}
+
+// callerNamed reads "ana" or "ana@space".
+func callerNamed(name string) Caller {
+	actor, space, _ := strings.Cut(name, "@")
+	return Caller{Space: space, Actor: actor}
 }
 
 func (c *crowd) start(actor, name string, first func(context.Context)) {
 	end := make(chan struct{})
 	c.end[name] = end
 	go func() {
-		_ = Run(c.table.For(c.Context(), actor), func(ctx context.Context) error {
+		_ = Run(c.table.For(c.Context(), callerNamed(actor)), func(ctx context.Context) error {
 			c.started = append(c.started, name)
 			if first != nil {
 				first(ctx)
@@ -106,7 +113,7 @@ func TestPausedWorkLetsOtherWorkRun(t *testing.T) {
 func TestCancelledWorkLeavesTheQueue(t *testing.T) {
 	withCrowd(t, func(c *crowd) {
 		c.start("ana", "a", MarkCostly)
-		ctx, cancel := context.WithCancel(c.table.For(c.Context(), "ana"))
+		ctx, cancel := context.WithCancel(c.table.For(c.Context(), callerNamed("ana")))
 		cancel()
 		if err := Run(ctx, func(context.Context) error { return nil }); !errors.Is(err, context.Canceled) {
 			c.Errorf("got %v", err)
