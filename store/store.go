@@ -95,7 +95,11 @@ func start(ctx context.Context, db *database.DB, space *approval.Space, options 
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	s := &Store{db: db, log: log, queue: queue.New(db, log), files: files.New(db, log), tokens: collections.NewCache[string, *approval.Token](tokenCacheSize, nil), options: options, space: space}
+	cachedTokens := tokenCacheSize
+	if db.IsSpace() {
+		cachedTokens = spaceTokenCacheSize
+	}
+	s := &Store{db: db, log: log, queue: queue.New(db, log), files: files.New(db, log), tokens: collections.NewCache[string, *approval.Token](cachedTokens, nil), options: options, space: space}
 	if err := s.indexOldTasks(ctx); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}

@@ -16,8 +16,9 @@ import (
 )
 
 const (
-	secretPrefix   = "qrt_"
-	tokenCacheSize = 40_000
+	secretPrefix        = "qrt_"
+	tokenCacheSize      = 40_000
+	spaceTokenCacheSize = 2000
 
 	// revocationLife is how long a revocation is remembered. A server that has been out of touch
 	// for longer may end the streams of valid tokens too, because it cannot tell them from revoked ones.

@@ -15,6 +15,8 @@ type Definition struct {
 	// Canonical is the file in canonical form. Two files mean the same exactly
 	// when these bytes are equal.
 	Canonical json.RawMessage
+	// CompiledBytes estimates the memory of its expressions and patterns, once all have been compiled.
+	CompiledBytes int
 
 	Name        string
 	Title       string

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"sync"
 	"time"
 )
 
@@ -80,6 +79,7 @@ type Directory struct {
 	revoked     sortedMap[int64]     // By token id: a version of the directory that has the revocation.
 	// Revocations up to this version may be missing from revoked.
 	forgottenThrough int64
+	bytes            int // The estimated memory of the actors, groups, calendars and workflows.
 
 	// people is a new pointer whenever an actor or a group changes. It says whether
 	// two directories are the same to an expression, which can read nothing else.
@@ -104,7 +104,7 @@ type Directory struct {
 
 	// These are computed on first use, and shared with later versions for as long as they stay true.
 	actorIDs, groupNames, workflowNames func() []string
-	headcounts                          *sync.Map // By a list of group seats: their headcount, or that of each.
+	headcounts                          *headcountCache
 }
 
 // NewDirectory returns the directory of a new database: the built-in admin alone.

@@ -41,7 +41,8 @@ func (d *Directory) With(version int64, c *DirectoryChange) *Directory {
 		next.people = new(version)
 	}
 	for _, calendar := range c.Calendars {
-		next.calendars.Set(calendar.Name, calendar)
+		old, _ := next.calendars.Set(calendar.Name, calendar)
+		next.bytes += calendar.bytes() - old.bytes()
 	}
 	for _, w := range c.Workflows {
 		next.putWorkflow(w)
@@ -74,14 +75,14 @@ func (d *Directory) With(version int64, c *DirectoryChange) *Directory {
 	}
 	next.workflowNames = keysOnDemand(d.workflowNames, &d.versions, next.versions)
 	if next.headcounts == nil {
-		next.headcounts = new(sync.Map)
+		next.headcounts = new(headcountCache)
 	}
 	return next
 }
 
 func (d *Directory) fork(version int64) *Directory {
 	return &Directory{
-		Version: version, forgottenThrough: d.forgottenThrough, headcounts: d.headcounts, people: d.people,
+		Version: version, forgottenThrough: d.forgottenThrough, headcounts: d.headcounts, people: d.people, bytes: d.bytes,
 		actors: d.actors.fork(), groups: d.groups.fork(), delegations: d.delegations.fork(),
 		workflows: d.workflows.fork(), revoked: d.revoked.fork(), calendars: d.calendars.fork(), byCalendar: d.byCalendar.fork(),
 		holders: d.holders.fork(), heads: d.heads.fork(), byHolder: d.byHolder.fork(), byDelegate: d.byDelegate.fork(),
@@ -106,6 +107,7 @@ func keysOnDemand[V any](known func() []string, before *sortedMap[V], after sort
 
 func (d *Directory) putActor(a *Actor) {
 	old, replaced := d.actors.Set(a.ID, a)
+	d.bytes += a.bytes() - old.bytes()
 	if replaced {
 		d.indexForSignIn(old, -1)
 	} else {
@@ -145,6 +147,7 @@ func (d *Directory) putGroups(groups []*Group) {
 	belongs := map[string]map[string]bool{} // By actor, and then by holder.
 	for _, g := range groups {
 		old, replaced := d.groups.Set(g.Name, g)
+		d.bytes += g.bytes() - old.bytes()
 		if replaced {
 			d.indexDisplayName(old, false)
 		}
@@ -185,13 +188,16 @@ func (d *Directory) putGroups(groups []*Group) {
 func (d *Directory) removeGroups(names []string) {
 	for _, name := range names {
 		d.putGroups([]*Group{{Name: name}})
-		d.groups.Delete(name)
+		emptied, _ := d.groups.Delete(name)
+		d.bytes -= emptied.bytes()
 		d.heads.Delete(GroupPrefix + name)
 	}
 }
 
 func (d *Directory) putWorkflow(w *Workflow) {
-	if old, replaced := d.workflows.Set(w.ID, w); replaced {
+	old, replaced := d.workflows.Set(w.ID, w)
+	d.bytes += w.bytes() - old.bytes()
+	if replaced {
 		d.indexWorkflow(old, false)
 	} else {
 		d.countMentions(w.Canonical, 1)

@@ -80,7 +80,7 @@ func (s *slate) decidersByGroupSeat() map[string]int {
 		return counts
 	}
 	key := "by seat: " + s.groupSeatsKey()
-	if known, ok := s.dir.headcounts.Load(key); ok {
+	if known, ok := s.dir.headcounts.load(key); ok {
 		return maps.Clone(known.(map[string]int))
 	}
 	for _, seat := range excusing {
@@ -95,7 +95,7 @@ func (s *slate) decidersByGroupSeat() map[string]int {
 			}
 		}
 	}
-	s.dir.headcounts.Store(key, maps.Clone(counts))
+	s.dir.headcounts.store(key, maps.Clone(counts))
 	return counts
 }
 

@@ -240,11 +240,11 @@ func (s *slate) groupHeadcount() headcount {
 		return s.countGroupSeats() // This is one lookup, so it is not worth caching.
 	}
 	key := s.groupSeatsKey()
-	if known, ok := s.dir.headcounts.Load(key); ok {
+	if known, ok := s.dir.headcounts.load(key); ok {
 		return known.(headcount)
 	}
 	count := s.countGroupSeats()
-	s.dir.headcounts.Store(key, count)
+	s.dir.headcounts.store(key, count)
 	return count
 }
 

@@ -32,6 +32,10 @@ func (f *file) build() *approval.Definition {
 	for _, s := range f.Steps {
 		def.Steps = append(def.Steps, s.build(lang))
 	}
+	def.CompiledBytes = *lang.bytes + patternBytes(def.Fields...)
+	for _, s := range def.Steps {
+		def.CompiledBytes += patternBytes(s.Answers...)
+	}
 	def.FollowFlow()
 	return def
 }

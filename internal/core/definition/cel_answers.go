@@ -62,6 +62,7 @@ func (l *language) withBefore() *language {
 
 func (l *language) withVariable(name string, t *types.Type, structs objectTypes) *language {
 	extended := *l
+	*l.bytes += bytesPerEnvironment
 	extended.env = sync.OnceValues(func() (*cel.Env, error) {
 		env, err := l.env()
 		if err != nil {

@@ -40,6 +40,8 @@ type language struct {
 
 	answers map[string]map[string]field // By step. Nil where expressions cannot read answers.
 
+	bytes *int // The memory that its expressions will take. The languages that extend it add to the same total.
+
 	domains map[string]*domain // By path. Filled while a file is checked, never during an evaluation.
 }
 
@@ -54,7 +56,7 @@ var baseEnv = sync.OnceValues(func() (*cel.Env, error) {
 })
 
 func newLanguage(fields map[string]field) *language {
-	return &language{fields: fields, names: sortedKeys(fields), env: sync.OnceValues(func() (*cel.Env, error) {
+	return &language{fields: fields, bytes: new(bytesPerEnvironment), names: sortedKeys(fields), env: sync.OnceValues(func() (*cel.Env, error) {
 		base, err := baseEnv()
 		if err != nil {
 			return nil, err

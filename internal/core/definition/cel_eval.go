@@ -95,6 +95,7 @@ func (l *language) evaluator(source string) func(approval.Facts) (ref.Val, error
 }
 
 func (l *language) compileOnce(source string) func() *expression {
+	*l.bytes += bytesPerExpression + bytesPerSourceByte*len(source)
 	return sync.OnceValue(func() *expression {
 		return l.compile(source, func(string, []string) string { return "" })
 	})

@@ -203,15 +203,19 @@ func patternSize(pattern string) (int, error) {
 	if _, err := syntax.Parse(pattern, syntax.Perl); err != nil {
 		return 0, err
 	}
-	parsed, err := syntax.Parse(anchored(pattern), syntax.Perl)
-	if err != nil {
-		return 0, err
-	}
-	program, err := syntax.Compile(parsed.Simplify())
+	program, err := compilePattern(pattern)
 	if err != nil {
 		return 0, err
 	}
 	return len(program.Inst), nil
+}
+
+func compilePattern(pattern string) (*syntax.Prog, error) {
+	parsed, err := syntax.Parse(anchored(pattern), syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	return syntax.Compile(parsed.Simplify())
 }
 
 func anchored(pattern string) string { return `\A(?:` + pattern + `)\z` }

@@ -9,6 +9,9 @@ import (
 	"github.com/quorate/quorate/internal/core/approval"
 )
 
+// MaxInSpace limits the webhooks of a space other than the default one.
+const MaxInSpace = 10
+
 const (
 	maxWebhooks      = 100
 	maxURLCharacters = 2000

@@ -78,6 +78,13 @@ type Feed struct {
 // New starts to follow the log, until Close.
 func New(log Log) *Feed { return newFeed(log, defaultLimits) }
 
+// NewForSpace is like New, but keeps fewer events in memory, because a server has many spaces.
+func NewForSpace(log Log) *Feed {
+	smaller := defaultLimits
+	smaller.recentBytes, smaller.pagedBytes = 2<<20, 2<<20
+	return newFeed(log, smaller)
+}
+
 func newFeed(log Log, limits limits) *Feed {
 	f := &Feed{
 		log: log, limits: limits, reads: make(chan struct{}, maxReads), done: make(chan struct{}),

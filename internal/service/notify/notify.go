@@ -14,9 +14,11 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/internal/core/webhook"
 	"github.com/quorate/quorate/store"
 )
 
@@ -56,6 +58,9 @@ type Notifier struct {
 	mail     *mailer // Nil when this server sends none.
 	throttle *throttle
 	sweep    sweep
+	// senders bounds the connections of a space other than the default one. The limit on
+	// webhooks is not enough, because the round of one that was deleted goes on for a while.
+	senders *semaphore.Weighted
 
 	running  sync.WaitGroup
 	busy     sync.Map // It holds the names of the jobs that are running.
@@ -83,6 +88,8 @@ func New(ctx context.Context, s *store.Store, config Config, log *slog.Logger) (
 // server, and their webhooks go only to public addresses.
 func (n *Notifier) ForSpace(ctx context.Context, s *store.Store, log *slog.Logger) (*Notifier, error) {
 	other := &Notifier{store: s, log: log, webhooks: newPoster(n.webhooks.publicURL, publicOr(errNeverPrivate)), mail: n.mail, throttle: n.throttle}
+	other.senders = semaphore.NewWeighted(webhook.MaxInSpace)
+	other.webhooks.keepIdle(webhook.MaxInSpace * lanes)
 	return other, other.prepare(ctx)
 }
 
@@ -145,7 +152,7 @@ func (n *Notifier) serveWebhooks(ctx context.Context, channels []store.Channel) 
 		if c.Due || c.Free && c.Behind {
 			started = n.start(ctx, "send "+c.Name, func() (bool, error) {
 				_, queueErr := n.store.FeedWebhook(ctx, c.Name)
-				more, err := n.round(ctx, c.Name)
+				more, err := n.webhookRound(ctx, c.Name)
 				return more, errors.Join(queueErr, err)
 			})
 		}
@@ -189,6 +196,17 @@ func (n *Notifier) serveMail(ctx context.Context, channels []store.Channel) {
 			})
 		}
 	}
+}
+
+// webhookRound waits until the space has room for the connections of another round.
+func (n *Notifier) webhookRound(ctx context.Context, id string) (more bool, err error) {
+	if n.senders != nil {
+		if n.senders.Acquire(ctx, 1) != nil {
+			return false, nil //nolint:nilerr // The notifier is stopping.
+		}
+		defer n.senders.Release(1)
+	}
+	return n.round(ctx, id)
 }
 
 // mailRound waits for other spaces' rounds, because a mail server limits the connections of each sender.

@@ -74,6 +74,11 @@ func newPoster(publicURL string, check addressCheck) *poster {
 	}}
 }
 
+// keepIdle limits the idle connections to all hosts together. Call it before the first attempt.
+func (s *poster) keepIdle(connections int) {
+	s.client.Transport.(*http.Transport).MaxIdleConns = connections
+}
+
 // post makes one attempt. Its error holds neither the URL, which may be a secret,
 // nor the reply's body, which may repeat the task's content.
 func (s *poster) post(ctx context.Context, to *webhook.Webhook, id string, body []byte, secrets ...string) outcome {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log/slog"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	protocol "github.com/elimity-com/scim"
 	scimerrors "github.com/elimity-com/scim/errors"
 	"github.com/elimity-com/scim/optional"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/service/auth"
@@ -30,6 +32,10 @@ const Path = "/scim/v2"
 const (
 	maxBodyBytes = 4 << 20
 	readTimeout  = time.Minute
+
+	// A space other than the default one has these limits. Its further requests wait before their bodies are read.
+	maxSpaceBodyBytes = 1 << 20
+	maxSpaceRequests  = 2
 )
 
 // service answers for one space.
@@ -37,6 +43,9 @@ type service struct {
 	store  *store.Store
 	log    *slog.Logger
 	server http.Handler
+
+	maxBody int64
+	places  *semaphore.Weighted // For requests in progress. It is nil for the default space.
 }
 
 // Authenticator is an *auth.Authenticator or a *spaces.Set.
@@ -66,7 +75,10 @@ func NewHandler(s *store.Store, authenticator Authenticator, publicURL string, l
 }
 
 func newService(s *store.Store, publicURL string, log *slog.Logger) *service {
-	h := &service{store: s, log: log}
+	h := &service{store: s, log: log, maxBody: maxBodyBytes}
+	if s.Space().Name != approval.DefaultSpace {
+		h.maxBody, h.places = maxSpaceBodyBytes, semaphore.NewWeighted(maxSpaceRequests)
+	}
 	// NewServer fails only if one of these arguments is missing.
 	server, _ := protocol.NewServer(&protocol.ServerArgs{
 		ServiceProviderConfig: &protocol.ServiceProviderConfig{
@@ -89,12 +101,36 @@ func newService(s *store.Store, publicURL string, log *slog.Logger) *service {
 
 // serve answers a request that has been authenticated.
 func (s *service) serve(w http.ResponseWriter, r *http.Request) {
-	admitted, err := s.admit(w, r)
+	if err := s.checkCaller(r.Context()); err != nil {
+		s.refuse(w, r, err)
+		return
+	}
+	if s.places != nil {
+		if !s.awaitPlace(w, r) {
+			s.refuse(w, r, errBusy)
+			return
+		}
+		defer s.places.Release(1)
+	}
+	admitted, err := s.standardize(w, r)
 	if err != nil {
 		s.refuse(w, r, err)
 		return
 	}
 	s.server.ServeHTTP(w, admitted)
+}
+
+var errBusy = approval.Refuse(approval.Unavailable, "this space has too many SCIM requests in progress and nothing was changed; send fewer at once")
+
+// awaitPlace waits for one of the space's places, and reports whether it got one. A client that stalls cannot keep it.
+func (s *service) awaitPlace(w http.ResponseWriter, r *http.Request) bool {
+	ctx, cancel := context.WithTimeout(r.Context(), readTimeout/2)
+	defer cancel()
+	if s.places.Acquire(ctx, 1) != nil {
+		return false
+	}
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(2 * readTimeout))
+	return true
 }
 
 func (s *service) refuse(w http.ResponseWriter, r *http.Request, err error) {
@@ -107,19 +143,21 @@ func (s *service) refuse(w http.ResponseWriter, r *http.Request, err error) {
 	_ = json.NewEncoder(w).Encode(failure) // Fails only when the caller has disconnected.
 }
 
-// admit checks the caller against the newest directory, and returns the request in standard form.
-func (s *service) admit(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
-	ctx := r.Context()
+// checkCaller checks the caller against the newest directory.
+func (s *service) checkCaller(ctx context.Context) error {
 	if _, err := s.store.Sync(ctx); err != nil {
-		return nil, err
+		return err
 	}
 	viewer := s.store.Viewer(auth.Credential(ctx))
 	if err := viewer.Check(); err != nil {
-		return nil, err
+		return err
 	}
-	if err := viewer.RequireDirectoryToken(); err != nil {
-		return nil, err
-	}
+	return viewer.RequireDirectoryToken()
+}
+
+// standardize reads a request, and returns it in standard form.
+func (s *service) standardize(w http.ResponseWriter, r *http.Request) (*http.Request, error) {
+	ctx := r.Context()
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil {
 		// Ignoring a filter that cannot be read would list everyone.
@@ -128,9 +166,9 @@ func (s *service) admit(w http.ResponseWriter, r *http.Request) (*http.Request, 
 	r = r.Clone(context.WithValue(ctx, filterKey{}, query.Get("filter")))
 	query.Del("filter")
 	r.URL.RawQuery = query.Encode()
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, s.maxBody))
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return nil, scimerrors.ScimError{Status: http.StatusRequestEntityTooLarge, Detail: "the body is larger than the limit of 4 MiB; send fewer members at once"}
+		return nil, scimerrors.ScimError{Status: http.StatusRequestEntityTooLarge, Detail: fmt.Sprintf("the body is larger than the limit of %d MiB; send fewer members at once", s.maxBody>>20)}
 	}
 	if err != nil {
 		return nil, approval.Refuse(approval.InvalidInput, "the body did not arrive in full; send it again")
@@ -144,7 +182,7 @@ func (s *service) admit(w http.ResponseWriter, r *http.Request) (*http.Request, 
 
 type filterKey struct{}
 
-// filterOf returns the text of a request's filter, which admit keeps from the library for parseFilter.
+// filterOf returns the text of a request's filter, which standardize keeps from the library for parseFilter.
 func filterOf(r *http.Request) string { return r.Context().Value(filterKey{}).(string) }
 
 // run runs a command for the caller. Its error is in SCIM's form.

@@ -178,7 +178,7 @@ func (s *Set) open(life context.Context, entry *approval.Space) (*Space, error) 
 		return nil, errors.Join(err, opened.Close())
 	}
 	// The operator's token and single sign-on belong to the default space alone.
-	return &Space{Store: opened, Feed: feed.New(opened), auth: auth.New(opened, "", nil), notifier: notifier, life: life}, nil
+	return &Space{Store: opened, Feed: feed.NewForSpace(opened), auth: auth.New(opened, "", nil), notifier: notifier, life: life}, nil
 }
 
 // closeDeleted closes a space whatever uses it, and waits for that.

@@ -34,10 +34,15 @@ func (db *DB) openSQLite(ctx context.Context, name string) error {
 		return fmt.Errorf("cannot open the database: %w", err)
 	}
 	db.path = path
+	writerCache, readerCache, readers := "cache_size(-16384)", "cache_size(-2000)", max(4, runtime.GOMAXPROCS(0))
+	if db.IsSpace() {
+		// A server has many spaces open. The sizes are in KiB.
+		writerCache, readerCache, readers = "cache_size(-2048)", "cache_size(-512)", 4
+	}
 	// FULL syncs the log at every commit; fullfsync makes that reach the disk on macOS too.
 	db.Writers = sqlitePool(path, 1, "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(1)", "foreign_keys(1)",
-		"cache_size(-16384)", "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
-	db.Readers = sqlitePool(path, max(4, runtime.GOMAXPROCS(0)), "query_only(1)")
+		writerCache, "wal_autocheckpoint(4000)", "journal_size_limit(67108864)")
+	db.Readers = sqlitePool(path, readers, "query_only(1)", readerCache)
 	if err := checkSQLiteFile(ctx, db.Readers); err != nil {
 		return fmt.Errorf("cannot use %s: %w", name, err)
 	}

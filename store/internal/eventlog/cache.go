@@ -8,6 +8,9 @@ import (
 // taskCacheBytes limits the open tasks that the committer keeps, so that a series of commands on a task reads it once.
 const taskCacheBytes = 16 << 20
 
+// spaceTaskCacheBytes takes its place in a space other than the default one.
+const spaceTaskCacheBytes = 2 << 20
+
 // cachedTask is a task with an estimate of its size.
 type cachedTask struct {
 	task  *approval.Task
@@ -15,8 +18,8 @@ type cachedTask struct {
 }
 
 // newTaskCache returns a cache of tasks by number.
-func newTaskCache() collections.Cache[int64, cachedTask] {
-	return collections.NewCache(taskCacheBytes, func(_ int64, c cachedTask) int { return c.bytes })
+func newTaskCache(bytes int) collections.Cache[int64, cachedTask] {
+	return collections.NewCache(bytes, func(_ int64, c cachedTask) int { return c.bytes })
 }
 
 // bytesOutsideState estimates the bytes of a task that its stored state leaves out.

@@ -9,7 +9,7 @@ import (
 
 func TestTaskCacheIsBoundedAndNeverReturnsAnOlderState(t *testing.T) {
 	goroutines := runtime.NumGoroutine()
-	cache := newTaskCache()
+	cache := newTaskCache(taskCacheBytes)
 	latest := map[int64]*approval.Task{}
 	sizes := []int{1 << 10, 1 << 20, 1 << 16, 2 * taskCacheBytes, 1 << 18}
 	hits := 0

@@ -57,6 +57,11 @@ func (b *Batch) Administer(c approval.Credential, command approval.AdminCommand)
 	if err != nil {
 		return nil, err
 	}
+	if b.log.db.IsSpace() {
+		if err := b.Directory.FitIntoSpace(&change.DirectoryChange); err != nil {
+			return nil, err
+		}
+	}
 	return change, b.StageAdmin(change)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -44,9 +45,13 @@ type committer struct {
 }
 
 func newCommitter(l *Log) *committer {
+	cores, cacheBytes := max(1, runtime.GOMAXPROCS(0)/2), taskCacheBytes
+	if l.db.IsSpace() {
+		cores, cacheBytes = 1, spaceTaskCacheBytes
+	}
 	return &committer{
 		log: l, arrived: wake.NewSignal(), stopped: make(chan struct{}), queue: newFairQueue(),
-		evaluator: newEvaluator(), writer: l.db.NewWriter(), tasks: newTaskCache(), commits: -1,
+		evaluator: newEvaluator(cores), writer: l.db.NewWriter(), tasks: newTaskCache(cacheBytes), commits: -1,
 	}
 }
 

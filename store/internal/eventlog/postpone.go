@@ -2,7 +2,6 @@ package eventlog
 
 import (
 	"context"
-	"runtime"
 	"sync"
 	"time"
 
@@ -43,7 +42,7 @@ func (r *Request) evaluateIfQuick(evaluate func()) bool {
 	return true
 }
 
-// evaluator evaluates the expressions of postponed requests, on at most half of the cores.
+// evaluator evaluates the expressions of postponed requests, on a limited number of cores.
 type evaluator struct {
 	cores   chan struct{} // It holds a value for each evaluation in progress.
 	closing context.Context
@@ -51,8 +50,8 @@ type evaluator struct {
 	running sync.WaitGroup
 }
 
-func newEvaluator() *evaluator {
-	e := &evaluator{cores: make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))}
+func newEvaluator(cores int) *evaluator {
+	e := &evaluator{cores: make(chan struct{}, cores)}
 	e.closing, e.stop = context.WithCancel(context.Background())
 	return e
 }

@@ -46,6 +46,7 @@ func New(db *database.DB, log *eventlog.Log) *Files {
 
 // writeInTurn runs a write of chunks. However many uploads there are, the committer has only
 // one such write at a time. While commands are arriving, it also gets a pause after each.
+// Another space than the default one always pauses, because its neighbors may have commands.
 func (f *Files) writeInTurn(ctx context.Context, run func(*eventlog.Batch) error) error {
 	select {
 	case f.turn <- struct{}{}:
@@ -58,7 +59,7 @@ func (f *Files) writeInTurn(ctx context.Context, run func(*eventlog.Batch) error
 	if cursor := f.log.Cursor(); cursor != f.lastCursor {
 		f.lastCursor, f.busyUntil = cursor, time.Now().Add(busyPeriod)
 	}
-	if time.Now().Before(f.busyUntil) {
+	if f.db.IsSpace() || time.Now().Before(f.busyUntil) {
 		wake.Sleep(ctx, min(pauseFactor*time.Since(began), maxPause))
 	}
 	return err

@@ -37,6 +37,9 @@ func (q *Queue) ApplyWebhookCommand(ctx context.Context, c approval.Credential, 
 		if changed = change.Changed(); !changed {
 			return nil
 		}
+		if q.db.IsSpace() && len(existing) >= webhook.MaxInSpace && webhook.Find(existing, w.ID) == nil {
+			return approval.Refuse(approval.LimitExceeded, "a space can have %d webhooks; delete one first", webhook.MaxInSpace)
+		}
 		before := b.Cursor()
 		b.Append(change.Events)
 		switch command.(type) {
