@@ -91,10 +91,13 @@ func compareFairness(r *harness) error {
 }
 
 // flood repeats a request, many at once. The server may shed some of them, but must answer at least one.
-func (r *harness) flood(send func() error) error {
+func (r *harness) flood(send func() error) error { return r.floodWith(floodAtOnce, send) }
+
+// floodWith is like flood, for any number of callers.
+func (r *harness) floodWith(callers int, send func() error) error {
 	var answered atomic.Bool
 	end := time.Now().Add(floodLength)
-	err := r.forEach(floodAtOnce, floodAtOnce, func(int) error {
+	err := r.forEach(callers, callers, func(int) error {
 		for time.Now().Before(end) {
 			if err := send(); err == nil {
 				answered.Store(true)

@@ -43,6 +43,7 @@ var parts = []part{
 	{"due", compareDue},
 	{"fairness", compareFairness},
 	{"spaces", compareSpaces},
+	{"neighbors", compareSpaceFairness},
 	{"scale", compareScale},
 }
 

@@ -13,7 +13,7 @@ import (
 // everythingIn lists what the indexes of a directory hold.
 func everythingIn(d *Directory) []any {
 	return []any{
-		d.ActorIDs(), d.GroupNames(), d.WorkflowNames(), maps.Collect(d.holders.Scan), maps.Collect(d.heads.Scan),
+		d.Bytes(), d.ActorIDs(), d.GroupNames(), d.WorkflowNames(), maps.Collect(d.holders.Scan), maps.Collect(d.heads.Scan),
 		maps.Collect(d.byHolder.pairs.Scan), maps.Collect(d.byDelegate.pairs.Scan), maps.Collect(d.versions.Scan),
 		maps.Collect(d.stepSeats.Scan), maps.Collect(d.byAudience.pairs.Scan), maps.Collect(d.byWorker.pairs.Scan),
 		maps.Collect(d.byAllowedDelegate.pairs.Scan), maps.Collect(d.bySubject.pairs.Scan), maps.Collect(d.claims.pairs.Scan),

@@ -62,7 +62,7 @@ func assertEqual(t *testing.T, what string, got, want any) {
 func TestEveryKeyReachesTheDefinition(t *testing.T) {
 	def := checkClean(t, readFile(t, "testdata/every-key.yaml"))
 	draft, review, approved := def.Steps[0], def.Steps[1], def.Steps[2]
-	def.Canonical, def.Steps, review.Amend.If = nil, nil, nil
+	def.Canonical, def.Steps, review.Amend.If, def.CompiledBytes = nil, nil, nil, 0
 	review.Timers[0].At = nil
 	def.Fields[8].Of.Matcher, def.Validations[0].That = nil, nil // Other tests run these.
 	assertEqual(t, "workflow", def, &approval.Definition{
