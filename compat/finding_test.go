@@ -12,7 +12,7 @@ import (
 func findEveryTask(t *testing.T, s *testenv.Server) {
 	admin := s.Admin()
 	all := admin.Do(`{ tasks(first: 50) { nodes {
-		id title data overridden workflow { name version fields { name type } } entry { deadline } decisions { nodes { decider { id } } }
+		id title data overridden outcome quorum { status } workflow { name version fields { name type } } entry { deadline } decisions { nodes { decider { id } } }
 	} } }`, nil)
 	tried := map[string]bool{}
 	for _, task := range all.List("tasks.nodes") {
@@ -26,6 +26,7 @@ func findEveryTask(t *testing.T, s *testenv.Server) {
 		}
 		find("text", task.Text("title"))
 		find("overridden", task.Bool("overridden"))
+		find("stuck", task.Text("quorum.status") == "STUCK" && task.Text("outcome") != "CANCELLED")
 		for _, decider := range task.Texts("decisions.nodes", "decider.id") {
 			find("decidedBy", decider)
 		}
@@ -38,7 +39,7 @@ func findEveryTask(t *testing.T, s *testenv.Server) {
 			}
 		}
 	}
-	if len(tried) != 5 {
+	if len(tried) != 6 {
 		t.Errorf("the tasks gave a reason to try only %v", tried)
 	}
 }

@@ -62,7 +62,7 @@ beforeAll(async () => {
     plain: { seats: "{approver: cy}" },
     coded: { seats: "{approver: cy}", review: "answers: {code: {type: string, required: true}}" },
     noted: { seats: "{approver: cy}", review: "require_note: [approve]" },
-    double: { seats: "{approver: cy, reviewer: cy}" },
+    double: { seats: "{approver: [cy, sam], reviewer: cy}" },
     patchy: { seats: "{approver: ana}" },
   };
   for (const [name, parts] of Object.entries(workflows)) await app.server.applyWorkflow(claims(name, parts));
@@ -70,7 +70,7 @@ beforeAll(async () => {
 
 test("work that was sent back is counted and listed for its runner, until it is submitted again", async () => {
   const task = await claim("work", "Fix the roof");
-  const sam = await app.open("sam");
+  const sam = await app.open("sam", "/", { colorScheme: "dark" });
   await see(sam, "Nothing waits on you");
   const returned = await decide("bob", task, "REQUEST_CHANGES", "It still leaks");
   await sam.getByRole("img", { name: "1 sent back" }).waitFor();

@@ -50,7 +50,7 @@ export function TaskList({ tasks, waiting, fieldNames, control }: Props) {
                 {waiting ? <Waiting since={task.entry.createdAt} /> : <Ago at={task.updatedAt} />}
               </span>
               {blocker && <span className="why">{capitalize(blocker.message)}</span>}
-              {task.sentBack && <span className="why sent-back">{whySentBack(task.sentBack)}</span>}
+              {task.sentBack && <span className="why one-line">{whySentBack(task.sentBack)}</span>}
               <RowTiming task={task} />
             </Link>
           </li>
