@@ -260,6 +260,24 @@ test("a comment that is sent again after a lost reply is posted once", async () 
   expect(await comments()).toBe(2);
 });
 
+test("clearing decisions again after a lost reply does not clear an objection that came in between", async () => {
+  const task = await app.submitted({ workflow: "release", title: "Ship 3.0" });
+  await app.command("ana", "recordDecision", { entryId: task.entryId, verdict: "APPROVE" });
+  const lee = await app.open("lee", task.path);
+  await loseReplyTo(lee, "ClearDecisions");
+  await click(lee, "Clear decisions");
+  await dialogOf(lee).getByLabel("Reason").fill("Start again");
+  await click(dialogOf(lee), "Clear decisions");
+  await see(lee, "The server did not answer.");
+  await app.command("bob", "recordDecision", { entryId: task.entryId, verdict: "REJECT" });
+  await see(dialogOf(lee), "Since you opened this, Bob Okafor rejected.");
+  expect(
+    await dialogOf(lee)
+      .locator("form")
+      .evaluate((form) => form.checkValidity()),
+  ).toBe(false);
+});
+
 test("a token that can only read is offered no form", async () => {
   const task = await app.submitted({ workflow: "release", title: "Ship 2.1" });
   await app.command("ana", "recordDecision", { entryId: task.entryId, verdict: "APPROVE" });

@@ -587,6 +587,37 @@ func (v *Asks) GetRequireNote() []Verdict { return v.RequireNote }
 // GetAnswers returns Asks.Answers, and is useful for accessing the field via an interface.
 func (v *Asks) GetAnswers() []Field { return v.Answers }
 
+// Ballot includes the requested fields of the GraphQL type Ballot.
+// The GraphQL type's documentation follows.
+//
+// A place on the slate in which the viewer may decide.
+type Ballot struct {
+	Role string `json:"role"`
+	// The absent holder. Null for the viewer's own place.
+	OnBehalfOf *BallotOnBehalfOfActor `json:"onBehalfOf"`
+	// What each verdict would do if it were given in this place now. The rules work it out on a copy of the task.
+	// Another decision that arrives first can change it. It is empty if the task is about to leave the step anyway.
+	Effects []Effect `json:"effects"`
+}
+
+// GetRole returns Ballot.Role, and is useful for accessing the field via an interface.
+func (v *Ballot) GetRole() string { return v.Role }
+
+// GetOnBehalfOf returns Ballot.OnBehalfOf, and is useful for accessing the field via an interface.
+func (v *Ballot) GetOnBehalfOf() *BallotOnBehalfOfActor { return v.OnBehalfOf }
+
+// GetEffects returns Ballot.Effects, and is useful for accessing the field via an interface.
+func (v *Ballot) GetEffects() []Effect { return v.Effects }
+
+// BallotOnBehalfOfActor includes the requested fields of the GraphQL type Actor.
+type BallotOnBehalfOfActor struct {
+	// A lower-case handle or mail address.
+	Id string `json:"id"`
+}
+
+// GetId returns BallotOnBehalfOfActor.Id, and is useful for accessing the field via an interface.
+func (v *BallotOnBehalfOfActor) GetId() string { return v.Id }
+
 // BindActorBindActorActorPayload includes the requested fields of the GraphQL type ActorPayload.
 type BindActorBindActorActorPayload struct {
 	Actor Actor `json:"actor"`
@@ -1438,6 +1469,61 @@ var AllDeliveryState = []DeliveryState{
 	DeliveryStateDelivered,
 	DeliveryStateFailed,
 }
+
+// Effect includes the requested fields of the GraphQL type VerdictEffect.
+type Effect struct {
+	Verdict Verdict    `json:"verdict"`
+	Kind    EffectKind `json:"kind"`
+	// Set for `CLOSES`.
+	Outcome *Outcome `json:"outcome"`
+	// Where the task would go. Null if it would stay.
+	Step *EffectStep `json:"step"`
+}
+
+// GetVerdict returns Effect.Verdict, and is useful for accessing the field via an interface.
+func (v *Effect) GetVerdict() Verdict { return v.Verdict }
+
+// GetKind returns Effect.Kind, and is useful for accessing the field via an interface.
+func (v *Effect) GetKind() EffectKind { return v.Kind }
+
+// GetOutcome returns Effect.Outcome, and is useful for accessing the field via an interface.
+func (v *Effect) GetOutcome() *Outcome { return v.Outcome }
+
+// GetStep returns Effect.Step, and is useful for accessing the field via an interface.
+func (v *Effect) GetStep() *EffectStep { return v.Step }
+
+type EffectKind string
+
+const (
+	// The decision is recorded, and the task stays where it is.
+	EffectKindRecorded EffectKind = "RECORDED"
+	// The decision is recorded, and a gate that is met waits for its calendar to open.
+	EffectKindHeld EffectKind = "HELD"
+	// The task moves on, and stays open.
+	EffectKindMoves EffectKind = "MOVES"
+	// The task moves, and may close at once. That depends on the answers, or on attributes that the viewer may not read.
+	EffectKindMayClose EffectKind = "MAY_CLOSE"
+	// The task goes back, so that this step has to be done again.
+	EffectKindSendsBack EffectKind = "SENDS_BACK"
+	EffectKindCloses    EffectKind = "CLOSES"
+)
+
+var AllEffectKind = []EffectKind{
+	EffectKindRecorded,
+	EffectKindHeld,
+	EffectKindMoves,
+	EffectKindMayClose,
+	EffectKindSendsBack,
+	EffectKindCloses,
+}
+
+// EffectStep includes the requested fields of the GraphQL type Step.
+type EffectStep struct {
+	Name string `json:"name"`
+}
+
+// GetName returns EffectStep.Name, and is useful for accessing the field via an interface.
+func (v *EffectStep) GetName() string { return v.Name }
 
 // Entry includes the requested fields of the GraphQL type Entry.
 // The GraphQL type's documentation follows.
@@ -2552,6 +2638,52 @@ type GetAppliedWorkflowResponse struct {
 
 // GetWorkflow returns GetAppliedWorkflowResponse.Workflow, and is useful for accessing the field via an interface.
 func (v *GetAppliedWorkflowResponse) GetWorkflow() *AppliedWorkflow { return v.Workflow }
+
+// GetBallotsResponse is returned by GetBallots on success.
+type GetBallotsResponse struct {
+	// Null when there is no such task or the viewer may not see it.
+	Task *GetBallotsTask `json:"task"`
+}
+
+// GetTask returns GetBallotsResponse.Task, and is useful for accessing the field via an interface.
+func (v *GetBallotsResponse) GetTask() *GetBallotsTask { return v.Task }
+
+// GetBallotsTask includes the requested fields of the GraphQL type Task.
+// The GraphQL type's documentation follows.
+//
+// Something to be approved, as it moves through one version of a workflow.
+type GetBallotsTask struct {
+	// The latest entry. Decisions and submissions name it.
+	Entry GetBallotsTaskEntry `json:"entry"`
+	// What the viewer may do now, so that a page shows only buttons that work.
+	ViewerCan GetBallotsTaskViewerCanAbilities `json:"viewerCan"`
+}
+
+// GetEntry returns GetBallotsTask.Entry, and is useful for accessing the field via an interface.
+func (v *GetBallotsTask) GetEntry() GetBallotsTaskEntry { return v.Entry }
+
+// GetViewerCan returns GetBallotsTask.ViewerCan, and is useful for accessing the field via an interface.
+func (v *GetBallotsTask) GetViewerCan() GetBallotsTaskViewerCanAbilities { return v.ViewerCan }
+
+// GetBallotsTaskEntry includes the requested fields of the GraphQL type Entry.
+// The GraphQL type's documentation follows.
+//
+// One visit of a task to a step.
+type GetBallotsTaskEntry struct {
+	Id string `json:"id"`
+}
+
+// GetId returns GetBallotsTaskEntry.Id, and is useful for accessing the field via an interface.
+func (v *GetBallotsTaskEntry) GetId() string { return v.Id }
+
+// GetBallotsTaskViewerCanAbilities includes the requested fields of the GraphQL type Abilities.
+type GetBallotsTaskViewerCanAbilities struct {
+	// The places that the viewer may fill, by role: their own, or those of holders who delegated to them.
+	Ballots []Ballot `json:"ballots"`
+}
+
+// GetBallots returns GetBallotsTaskViewerCanAbilities.Ballots, and is useful for accessing the field via an interface.
+func (v *GetBallotsTaskViewerCanAbilities) GetBallots() []Ballot { return v.Ballots }
 
 // GetOwnAccessResponse is returned by GetOwnAccess on success.
 type GetOwnAccessResponse struct {
@@ -5680,6 +5812,14 @@ func (v *__GetAppliedWorkflowInput) GetName() string { return v.Name }
 // GetVersion returns __GetAppliedWorkflowInput.Version, and is useful for accessing the field via an interface.
 func (v *__GetAppliedWorkflowInput) GetVersion() int { return v.Version }
 
+// __GetBallotsInput is used internally by genqlient
+type __GetBallotsInput struct {
+	Id string `json:"id"`
+}
+
+// GetId returns __GetBallotsInput.Id, and is useful for accessing the field via an interface.
+func (v *__GetBallotsInput) GetId() string { return v.Id }
+
 // __GetSeatInput is used internally by genqlient
 type __GetSeatInput struct {
 	Id string `json:"id"`
@@ -8162,6 +8302,58 @@ func GetAppliedWorkflow(
 	}
 
 	data_ = &GetAppliedWorkflowResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by GetBallots.
+const GetBallots_Operation = `
+query GetBallots ($id: ID!) {
+	task(id: $id) {
+		entry {
+			id
+		}
+		viewerCan {
+			ballots {
+				role
+				onBehalfOf {
+					id
+				}
+				effects {
+					verdict
+					kind
+					outcome
+					step {
+						name
+					}
+				}
+			}
+		}
+	}
+}
+`
+
+func GetBallots(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	id string,
+) (data_ *GetBallotsResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "GetBallots",
+		Query:  GetBallots_Operation,
+		Variables: &__GetBallotsInput{
+			Id: id,
+		},
+	}
+
+	data_ = &GetBallotsResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

@@ -59,19 +59,6 @@ A script that read the task earlier should pass the entry that it read as --entr
 		if err != nil {
 			return err
 		}
-		if entry == task.Entry.Id {
-			var data string
-			if data, err = s.describeData(ctx, task.TaskContent); err != nil {
-				return err
-			}
-			fmt.Fprintln(s.errOut, describeTask(task, data)+given.preview())
-			if !yes && isTerminal(s.in) {
-				err = s.confirm(ctx, strings.Replace(short, " a task", " this task", 1)+"?", "nothing was decided")
-			}
-		}
-		if err != nil {
-			return err
-		}
 		input := api.RecordDecisionInput{
 			EntryId:    entry,
 			Verdict:    verdict,
@@ -80,6 +67,22 @@ A script that read the task earlier should pass the entry that it read as --entr
 			Note:       api.Optional(note),
 			Comment:    api.Optional(comment),
 			Answers:    answers,
+		}
+		if entry == task.Entry.Id {
+			var data string
+			if data, err = s.describeData(ctx, task.TaskContent); err != nil {
+				return err
+			}
+			fmt.Fprintln(s.errOut, describeTask(task, data)+given.preview())
+			if changes == nil {
+				s.noteEffect(ctx, task.Id, input)
+			}
+			if !yes && isTerminal(s.in) {
+				err = s.confirm(ctx, strings.Replace(short, " a task", " this task", 1)+"?", "nothing was decided")
+			}
+		}
+		if err != nil {
+			return err
 		}
 		if changes != nil {
 			return s.amend(ctx, input, *changes)

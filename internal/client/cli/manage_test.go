@@ -45,6 +45,13 @@ func TestSeatingWarnsOfASeatThatCannotCountAndTakesAnothersPlace(t *testing.T) {
 	r.start("bob", "approve", id, "--yes").exits(1).says("excused")
 }
 
+func TestADecidingCommandSaysWhatTheVerdictWillDo(t *testing.T) {
+	r := newFixture(t)
+	id := r.ok("ci", "ask", "release", "--title=Ship")
+	r.start("ana", "approve", id, "--yes").exits(0).says("This is only recorded.")
+	r.start("bob", "approve", id, "--yes").exits(0).says("This closes the task as approved.")
+}
+
 func TestACommentWithAKeyIsAddedOnce(t *testing.T) {
 	r := newFixture(t)
 	id := r.ok("ci", "ask", "release", "--title=Ship")

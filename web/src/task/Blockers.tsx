@@ -64,35 +64,36 @@ function Absentee({ task, role, holder, canExcuse }: AbsenteeProps) {
     <div className="absentee" role="group" aria-label={name}>
       <Person person={{ id: holder, name: isGroup(holder) ? capitalize(name) : name }} />
       {person?.active === false && <span className="badge">Inactive</span>}
-      <span className="grow" />
-      {manages && canExcuse && (
-        <DialogButton
-          label="Excuse"
-          title={`Excuse ${name}`}
-          confirm="Excuse"
-          onSubmit={(send) => send(AddSeatDocument, { input: { ...place, holder, required: false } })}
-        >
-          <p>
-            Their decision {where} will not be needed. If the others have given enough approvals, the task moves on at
-            once.
-          </p>
-        </DialogButton>
-      )}
-      {manages && (
-        <DialogButton
-          label="Replace"
-          title={`Replace ${name}`}
-          confirm="Replace"
-          onOpen={() => setSubstitute("")}
-          onSubmit={(send) => send(AddSeatDocument, { input: instead })}
-        >
-          <p>Someone else decides {where} in their place, on this task only.</p>
-          <Field label="New holder">
-            <PersonPicker groups={isGroup(holder)} value={substitute} onChange={setSubstitute} required />
-          </Field>
-          <SeatWarning seat={instead} />
-        </DialogButton>
-      )}
+      <div className="row">
+        {manages && canExcuse && (
+          <DialogButton
+            label="Excuse"
+            title={`Excuse ${name}`}
+            confirm="Excuse"
+            onSubmit={(send) => send(AddSeatDocument, { input: { ...place, holder, required: false } })}
+          >
+            <p>
+              Their decision {where} will not be needed. If the others have given enough approvals, the task moves on at
+              once.
+            </p>
+          </DialogButton>
+        )}
+        {manages && (
+          <DialogButton
+            label="Replace"
+            title={`Replace ${name}`}
+            confirm="Replace"
+            onOpen={() => setSubstitute("")}
+            onSubmit={(send) => send(AddSeatDocument, { input: instead })}
+          >
+            <p>Someone else decides {where} in their place, on this task only.</p>
+            <Field label="New holder">
+              <PersonPicker groups={isGroup(holder)} value={substitute} onChange={setSubstitute} required />
+            </Field>
+            <SeatWarning seat={instead} />
+          </DialogButton>
+        )}
+      </div>
     </div>
   );
 }

@@ -15,7 +15,7 @@ import { capitalize, stepTitle } from "../ui/words";
 import type { Task } from "./load";
 import type { Reading } from "./reading";
 import { verdicts } from "./verdicts";
-import { ReceiptWarning, RunningJobWarning } from "./warnings";
+import { LaterDecisions, ReceiptWarning, RunningJobWarning } from "./warnings";
 
 export function StepOptions({ steps }: { steps: { name: string; title: string }[] }) {
   return steps.map(({ name, title }) => (
@@ -141,6 +141,7 @@ export function SupersedeDecisions({ task }: { task: Task }) {
       }
     >
       <p>A superseded decision stops counting and stays in the history.</p>
+      <LaterDecisions task={task} />
       <Field label="Decision">
         <select name="decision" required>
           <option value="">Choose…</option>
@@ -171,6 +172,7 @@ export function ClearDecisions({ task }: { task: Task }) {
       }
     >
       <p>They are deleted from the task. The event log still shows them, and the task does not move back.</p>
+      <LaterDecisions task={task} />
       <Field label="Step">
         <select name="step" defaultValue={task.step.name}>
           <StepOptions steps={task.workflow.steps.filter((step) => !step.outcome)} />

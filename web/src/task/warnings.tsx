@@ -1,8 +1,11 @@
 import { TriangleAlert } from "lucide-react";
+import { useState } from "react";
 import type { HistoryEventFragment, MarkerDetailFragment } from "../api/generated";
-import { capitalize } from "../ui/words";
+import { Checkbox } from "../ui/forms";
+import { capitalize, listOf } from "../ui/words";
 import { actionName } from "./actions";
 import { useTask, type Task } from "./load";
+import { verdicts } from "./verdicts";
 
 /** A job goes on after its task has left the step, so only the history knows all that are running. */
 function runningJobs(history: HistoryEventFragment[]): MarkerDetailFragment[] {
@@ -31,5 +34,25 @@ export function ReceiptWarning({ task, doing }: { task: Task; doing: string }) {
       {doing} the task does not take back its receipt. Any copy stays valid, and still says that the task was{" "}
       {task.outcome?.toLowerCase()}.
     </p>
+  );
+}
+
+/**
+ * Holds a form back until the decisions that arrived after it opened have been noticed. Otherwise sending it, or
+ * sending it again after a lost reply, could remove an objection that nobody has read.
+ */
+export function LaterDecisions({ task }: { task: Task }) {
+  const [known] = useState(() => new Set(task.decisions.nodes.map(({ id }) => id)));
+  const later = task.decisions.nodes.filter(({ id }) => !known.has(id));
+  if (later.length === 0) return null;
+  const told = later.map(({ decider, verdict }) => `${decider.name} ${verdicts[verdict].past}`);
+  return (
+    <>
+      <p className="note warn" role="alert">
+        <TriangleAlert />
+        Since you opened this, {listOf(told, "and")}.
+      </p>
+      <Checkbox key={later.at(-1)?.id} label="Go on anyway" required />
+    </>
   );
 }

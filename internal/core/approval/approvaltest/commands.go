@@ -144,6 +144,8 @@ func (c taskCalls) seat() Call {
 	case n < 7 && n > 4:
 		role := pick(d, append([]string{approval.RoleWatcher, approval.RoleCollaborator}, roles...)...)
 		return Call{Actor: t.Author, Command: approval.AddSeat{TaskID: t.ID, Role: role, Holder: pick(d, people...)}}
+	case n == 7:
+		return Call{Actor: manager, Command: approval.AddSeat{TaskID: t.ID, Role: pick(d, roles...), Holder: pick(d, holders...), InsteadOf: new(pick(d, people...))}}
 	}
 	return Call{Actor: manager, Command: approval.AddSeat{
 		TaskID: t.ID, Step: c.step(), Role: pick(d, roles...), Holder: pick(d, holders...),
