@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"slices"
 
 	"github.com/quorate/quorate/internal/core/approval"
@@ -28,17 +27,8 @@ type AuditReport struct {
 	Missing []string
 }
 
-// Audit checks every hash chain of a database, as of one moment, and that each of
-// hashes is in the log. A server may be running on it.
-//
-// Someone who can write to the database can also compute its hashes again. Only a
-// hash kept elsewhere, such as a receipt's, shows that.
-func Audit(ctx context.Context, name string, hashes []string) (AuditReport, error) {
-	db, err := database.Open(ctx, name, database.ModeTool, slog.New(slog.DiscardHandler))
-	if err != nil {
-		return AuditReport{}, err
-	}
-	defer db.Close()
+// auditLog checks every hash chain of one space, as of one moment, and looks for hashes in its log.
+func auditLog(ctx context.Context, db *database.DB, hashes []string) (AuditReport, error) {
 	a := &audit{ctx: ctx, AuditReport: AuditReport{Missing: slices.Clone(hashes)}}
 	if err := db.Snapshot(ctx, a.run); err != nil {
 		return AuditReport{}, err
