@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,49 +20,29 @@ const creationLimit = 2 * time.Minute
 // It is safe for concurrent use.
 type Spaces struct {
 	main  *Store
-	hosts map[string]database.Host // By the name of the database. The server's own is "".
+	hosts database.Hosts
 }
 
 // Spaces returns the spaces of a store that Open returned. databases names further PostgreSQL
 // databases that may hold spaces. None of them is contacted yet. Close the result before the store.
 func (s *Store) Spaces(databases map[string]string) (*Spaces, error) {
-	if len(databases) > 0 && !s.db.Remote {
-		return nil, errors.New("--space-db needs --db to be a PostgreSQL database too")
-	}
-	hosts := map[string]database.Host{"": s.db.OwnHost()}
-	for name, address := range databases {
-		var err error
-		if hosts[name], err = s.db.OtherHost(address); err != nil {
-			return nil, fmt.Errorf("--space-db %s: %w", name, err)
-		}
+	hosts, err := s.db.Hosts(databases)
+	if err != nil {
+		return nil, err
 	}
 	return &Spaces{main: s, hosts: hosts}, nil
 }
 
 // Close must come after that of every store that Open returned.
-func (s *Spaces) Close() error {
-	var errs []error
-	for _, host := range s.hosts {
-		errs = append(errs, host.Close())
-	}
-	return errors.Join(errs...)
-}
+func (s *Spaces) Close() error { return s.hosts.Close() }
 
 // Databases lists the names of the databases that can hold spaces, sorted. The first is "", for the server's own.
 func (s *Spaces) Databases() []string { return slices.Sorted(maps.Keys(s.hosts)) }
 
-func (s *Spaces) hostOf(space *approval.Space) (database.Host, error) {
-	host := s.hosts[space.Database]
-	if host == nil {
-		return nil, fmt.Errorf("the space %s is in the database %[2]q; give --space-db %[2]s=URL", space.Name, space.Database)
-	}
-	return host, nil
-}
-
 // Open opens a space's store, and brings its tables up to date unless the options are for a visit.
 // On SQLite, a server can have it open only once at a time. Its errors are for an operator.
 func (s *Spaces) Open(ctx context.Context, space *approval.Space) (*Store, error) {
-	host, err := s.hostOf(space)
+	host, err := s.hosts.Of(space)
 	if err != nil {
 		return nil, err
 	}
@@ -160,7 +139,7 @@ func (s *Spaces) Unfinished(space *approval.Space) bool {
 // Erase removes an unfinished space's storage, and then its entry. This server must have closed its
 // store. Servers may call it at the same time, and again after a failure.
 func (s *Spaces) Erase(ctx context.Context, space *approval.Space) error {
-	host, err := s.hostOf(space)
+	host, err := s.hosts.Of(space)
 	if err != nil {
 		return err
 	}

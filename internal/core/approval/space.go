@@ -98,10 +98,14 @@ func (c BeginSpace) administer(e *adminEdit) error {
 	if e.dir.spaces.Len() >= maxSpaces {
 		return Refuse(LimitExceeded, "there are %d spaces, which is the limit; delete one first", maxSpaces)
 	}
-	random := strings.ReplaceAll(e.env.NewID(), "-", "")
-	id := strings.ReplaceAll(name, "-", "_") + "_" + random[max(0, len(random)-spaceSuffixLength):]
-	e.changeSpace(&Space{ID: id, Name: name, Database: c.Database, State: SpaceCreating, CreatedAt: e.env.Now})
+	e.changeSpace(&Space{ID: NewSpaceID(name, e.env.NewID()), Name: name, Database: c.Database, State: SpaceCreating, CreatedAt: e.env.Now})
 	return nil
+}
+
+// NewSpaceID makes a space's id from its name and a new UUID.
+func NewSpaceID(name, uuid string) string {
+	random := strings.ReplaceAll(uuid, "-", "")
+	return strings.ReplaceAll(name, "-", "_") + "_" + random[max(0, len(random)-spaceSuffixLength):]
 }
 
 func (d *Directory) checkSpaceIsNew(name string) error {

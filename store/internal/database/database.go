@@ -109,6 +109,9 @@ func (db *DB) SetPoolSize(size int) {
 	db.Readers.SetMaxIdleConns(size)
 }
 
+// Path returns the absolute path of a SQLite file.
+func (db *DB) Path() string { return db.path }
+
 // PoolSize returns the limit on the connections for reads.
 func (db *DB) PoolSize() int { return db.Readers.Stats().MaxOpenConnections }
 

@@ -63,7 +63,7 @@ func (h *sqliteHost) Open(ctx context.Context, id string, mode Mode, logger *slo
 		return nil, fmt.Errorf("cannot open the space's file: %w", err)
 	}
 	db := newDB(mode, logger)
-	db.alarm = sqliteAlarm{h, id}
+	db.alarm = sqliteAlarm{h, id, mode != ModeServer}
 	err := db.openSQLite(ctx, path)
 	if err == nil && mode == ModeServer {
 		_, err = db.Writers.ExecContext(ctx, "CREATE TABLE IF NOT EXISTS "+AlarmTable+" (id INTEGER PRIMARY KEY, at INTEGER NOT NULL, commits INTEGER NOT NULL)")
@@ -122,6 +122,7 @@ func (h *sqliteHost) readAlarm(ctx context.Context, id string) int64 {
 }
 
 func (h *sqliteHost) Due(_ context.Context, by time.Time) (ids []string, _ error) {
+	h.readWakeFolder()
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for id, at := range h.alarms {
@@ -137,6 +138,7 @@ func (*sqliteHost) Close() error { return nil }
 type sqliteAlarm struct {
 	host *sqliteHost
 	id   string
+	tool bool // A tool has opened the space, and a server may be running.
 }
 
 func (sqliteAlarm) set(at, commits int64) sqlf.Fragment {
@@ -144,6 +146,9 @@ func (sqliteAlarm) set(at, commits int64) sqlf.Fragment {
 }
 
 func (a sqliteAlarm) committed(at int64) {
+	if a.tool {
+		a.host.wakeServer(a.id)
+	}
 	a.host.mu.Lock()
 	defer a.host.mu.Unlock()
 	a.host.alarms[a.id] = at
