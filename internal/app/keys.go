@@ -2,7 +2,6 @@ package app
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"text/tabwriter"
 	"time"
@@ -41,23 +40,15 @@ func keysCommand() *cobra.Command {
 
 // keysSubcommand sets up a command that makes its change, if it has one, and then lists the keys.
 func keysSubcommand(cmd *cobra.Command, change func(*cobra.Command, *store.Store, []string) error) *cobra.Command {
-	var db string
-	addDBFlag(cmd, &db)
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		s, err := store.Open(cmd.Context(), db, store.Options{Visit: true})
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, s.Close()) }()
+	return inOneSpace(cmd, func(s *store.Store, args []string) error {
 		if change != nil {
 			if err := change(cmd, s, args); err != nil {
 				return err
 			}
 		}
 		return listKeys(cmd, s, *asJSON)
-	}
-	return cmd
+	})
 }
 
 type keyRow struct {

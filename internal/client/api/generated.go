@@ -1109,6 +1109,24 @@ var AllCounted = []Counted{
 	CountedDecisions,
 }
 
+// CreateSpaceResponse is returned by CreateSpace on success.
+type CreateSpaceResponse struct {
+	// Admins of the default space only, like the next two. `CONFLICT` if the name is in use.
+	CreateSpace *SpaceWithSecret `json:"createSpace"`
+}
+
+// GetCreateSpace returns CreateSpaceResponse.CreateSpace, and is useful for accessing the field via an interface.
+func (v *CreateSpaceResponse) GetCreateSpace() *SpaceWithSecret { return v.CreateSpace }
+
+// CreateSpaceTokenResponse is returned by CreateSpaceToken on success.
+type CreateSpaceTokenResponse struct {
+	// Another token for a space's admin, on record in that space's log.
+	CreateSpaceToken *SpaceWithSecret `json:"createSpaceToken"`
+}
+
+// GetCreateSpaceToken returns CreateSpaceTokenResponse.CreateSpaceToken, and is useful for accessing the field via an interface.
+func (v *CreateSpaceTokenResponse) GetCreateSpaceToken() *SpaceWithSecret { return v.CreateSpaceToken }
+
 type CreateTaskInput struct {
 	Workflow string  `json:"workflow"`
 	Title    string  `json:"title"`
@@ -1389,6 +1407,26 @@ type DeleteGroupResponse struct {
 // GetDeleteGroup returns DeleteGroupResponse.DeleteGroup, and is useful for accessing the field via an interface.
 func (v *DeleteGroupResponse) GetDeleteGroup() *DeleteGroupDeleteGroupRemovedPayload {
 	return v.DeleteGroup
+}
+
+// DeleteSpaceDeleteSpaceRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
+type DeleteSpaceDeleteSpaceRemovedPayload struct {
+	// False when it had already been removed.
+	Removed bool `json:"removed"`
+}
+
+// GetRemoved returns DeleteSpaceDeleteSpaceRemovedPayload.Removed, and is useful for accessing the field via an interface.
+func (v *DeleteSpaceDeleteSpaceRemovedPayload) GetRemoved() bool { return v.Removed }
+
+// DeleteSpaceResponse is returned by DeleteSpace on success.
+type DeleteSpaceResponse struct {
+	// Erases a space with all that it holds.
+	DeleteSpace *DeleteSpaceDeleteSpaceRemovedPayload `json:"deleteSpace"`
+}
+
+// GetDeleteSpace returns DeleteSpaceResponse.DeleteSpace, and is useful for accessing the field via an interface.
+func (v *DeleteSpaceResponse) GetDeleteSpace() *DeleteSpaceDeleteSpaceRemovedPayload {
+	return v.DeleteSpace
 }
 
 // DeleteWebhookDeleteWebhookRemovedPayload includes the requested fields of the GraphQL type RemovedPayload.
@@ -3362,6 +3400,27 @@ func (v *ListSeatsTask) GetSeats() []Seat { return v.Seats }
 // GetTaskSeats returns ListSeatsTask.TaskSeats, and is useful for accessing the field via an interface.
 func (v *ListSeatsTask) GetTaskSeats() []Seat { return v.TaskSeats }
 
+// ListSpacesResponse is returned by ListSpaces on success.
+type ListSpacesResponse struct {
+	// Every space by name, the default one too. Admins of the default space only.
+	Spaces ListSpacesSpacesSpaceConnection `json:"spaces"`
+}
+
+// GetSpaces returns ListSpacesResponse.Spaces, and is useful for accessing the field via an interface.
+func (v *ListSpacesResponse) GetSpaces() ListSpacesSpacesSpaceConnection { return v.Spaces }
+
+// ListSpacesSpacesSpaceConnection includes the requested fields of the GraphQL type SpaceConnection.
+type ListSpacesSpacesSpaceConnection struct {
+	Nodes    []Space `json:"nodes"`
+	PageInfo Page    `json:"pageInfo"`
+}
+
+// GetNodes returns ListSpacesSpacesSpaceConnection.Nodes, and is useful for accessing the field via an interface.
+func (v *ListSpacesSpacesSpaceConnection) GetNodes() []Space { return v.Nodes }
+
+// GetPageInfo returns ListSpacesSpacesSpaceConnection.PageInfo, and is useful for accessing the field via an interface.
+func (v *ListSpacesSpacesSpaceConnection) GetPageInfo() Page { return v.PageInfo }
+
 // ListTasksResponse is returned by ListTasks on success.
 type ListTasksResponse struct {
 	// Tasks the viewer may see. `sort` replaces `order` when it is given.
@@ -4893,6 +4952,35 @@ var AllSortKey = []SortKey{
 	SortKeyField,
 }
 
+// Space includes the GraphQL fields of Space requested by the fragment Space.
+// The GraphQL type's documentation follows.
+//
+// A whole Quorate, with its own actors, workflows, tasks and log.
+type Space struct {
+	Name string `json:"name"`
+	// The name of the database that holds it, as in `--space-db`. Null for the server's own.
+	Database *string `json:"database"`
+}
+
+// GetName returns Space.Name, and is useful for accessing the field via an interface.
+func (v *Space) GetName() string { return v.Name }
+
+// GetDatabase returns Space.Database, and is useful for accessing the field via an interface.
+func (v *Space) GetDatabase() *string { return v.Database }
+
+// SpaceWithSecret includes the GraphQL fields of SpacePayload requested by the fragment SpaceWithSecret.
+type SpaceWithSecret struct {
+	Space Space `json:"space"`
+	// A token of that space's admin, shown this once.
+	Secret string `json:"secret"`
+}
+
+// GetSpace returns SpaceWithSecret.Space, and is useful for accessing the field via an interface.
+func (v *SpaceWithSecret) GetSpace() Space { return v.Space }
+
+// GetSecret returns SpaceWithSecret.Secret, and is useful for accessing the field via an interface.
+func (v *SpaceWithSecret) GetSecret() string { return v.Secret }
+
 type StatsKey string
 
 const (
@@ -5748,6 +5836,26 @@ type __CountTasksInput struct {
 // GetFilter returns __CountTasksInput.Filter, and is useful for accessing the field via an interface.
 func (v *__CountTasksInput) GetFilter() *TaskFilter { return v.Filter }
 
+// __CreateSpaceInput is used internally by genqlient
+type __CreateSpaceInput struct {
+	Name     string  `json:"name"`
+	Database *string `json:"database"`
+}
+
+// GetName returns __CreateSpaceInput.Name, and is useful for accessing the field via an interface.
+func (v *__CreateSpaceInput) GetName() string { return v.Name }
+
+// GetDatabase returns __CreateSpaceInput.Database, and is useful for accessing the field via an interface.
+func (v *__CreateSpaceInput) GetDatabase() *string { return v.Database }
+
+// __CreateSpaceTokenInput is used internally by genqlient
+type __CreateSpaceTokenInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __CreateSpaceTokenInput.Name, and is useful for accessing the field via an interface.
+func (v *__CreateSpaceTokenInput) GetName() string { return v.Name }
+
 // __CreateTokenInput is used internally by genqlient
 type __CreateTokenInput struct {
 	Input CreateTokenInput `json:"input"`
@@ -5763,6 +5871,14 @@ type __DeleteGroupInput struct {
 
 // GetName returns __DeleteGroupInput.Name, and is useful for accessing the field via an interface.
 func (v *__DeleteGroupInput) GetName() string { return v.Name }
+
+// __DeleteSpaceInput is used internally by genqlient
+type __DeleteSpaceInput struct {
+	Name string `json:"name"`
+}
+
+// GetName returns __DeleteSpaceInput.Name, and is useful for accessing the field via an interface.
+func (v *__DeleteSpaceInput) GetName() string { return v.Name }
 
 // __DeleteWebhookInput is used internally by genqlient
 type __DeleteWebhookInput struct {
@@ -5963,6 +6079,14 @@ func (v *__ListSeatsInput) GetId() string { return v.Id }
 
 // GetStep returns __ListSeatsInput.Step, and is useful for accessing the field via an interface.
 func (v *__ListSeatsInput) GetStep() *string { return v.Step }
+
+// __ListSpacesInput is used internally by genqlient
+type __ListSpacesInput struct {
+	After *string `json:"after"`
+}
+
+// GetAfter returns __ListSpacesInput.After, and is useful for accessing the field via an interface.
+func (v *__ListSpacesInput) GetAfter() *string { return v.After }
 
 // __ListTasksInput is used internally by genqlient
 type __ListTasksInput struct {
@@ -6478,6 +6602,26 @@ type getEntryResponse struct {
 
 // GetEntry returns getEntryResponse.Entry, and is useful for accessing the field via an interface.
 func (v *getEntryResponse) GetEntry() *getEntryEntry { return v.Entry }
+
+// getSpaceResponse is returned by getSpace on success.
+type getSpaceResponse struct {
+	// The space of this request's token.
+	Space getSpaceSpace `json:"space"`
+}
+
+// GetSpace returns getSpaceResponse.Space, and is useful for accessing the field via an interface.
+func (v *getSpaceResponse) GetSpace() getSpaceSpace { return v.Space }
+
+// getSpaceSpace includes the requested fields of the GraphQL type Space.
+// The GraphQL type's documentation follows.
+//
+// A whole Quorate, with its own actors, workflows, tasks and log.
+type getSpaceSpace struct {
+	Name string `json:"name"`
+}
+
+// GetName returns getSpaceSpace.Name, and is useful for accessing the field via an interface.
+func (v *getSpaceSpace) GetName() string { return v.Name }
 
 // getTaskResponse is returned by getTask on success.
 type getTaskResponse struct {
@@ -7940,6 +8084,96 @@ func CountTasks(
 	return data_, err_
 }
 
+// The mutation executed by CreateSpace.
+const CreateSpace_Operation = `
+mutation CreateSpace ($name: String!, $database: String) {
+	createSpace(input: {name:$name,database:$database}) {
+		... SpaceWithSecret
+	}
+}
+fragment SpaceWithSecret on SpacePayload {
+	space {
+		... Space
+	}
+	secret
+}
+fragment Space on Space {
+	name
+	database
+}
+`
+
+func CreateSpace(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+	database *string,
+) (data_ *CreateSpaceResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CreateSpace",
+		Query:  CreateSpace_Operation,
+		Variables: &__CreateSpaceInput{
+			Name:     name,
+			Database: database,
+		},
+	}
+
+	data_ = &CreateSpaceResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by CreateSpaceToken.
+const CreateSpaceToken_Operation = `
+mutation CreateSpaceToken ($name: String!) {
+	createSpaceToken(input: {name:$name}) {
+		... SpaceWithSecret
+	}
+}
+fragment SpaceWithSecret on SpacePayload {
+	space {
+		... Space
+	}
+	secret
+}
+fragment Space on Space {
+	name
+	database
+}
+`
+
+func CreateSpaceToken(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *CreateSpaceTokenResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "CreateSpaceToken",
+		Query:  CreateSpaceToken_Operation,
+		Variables: &__CreateSpaceTokenInput{
+			Name: name,
+		},
+	}
+
+	data_ = &CreateSpaceTokenResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
 // The mutation executed by CreateToken.
 const CreateToken_Operation = `
 mutation CreateToken ($input: CreateTokenInput!) {
@@ -8008,6 +8242,40 @@ func DeleteGroup(
 	}
 
 	data_ = &DeleteGroupResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The mutation executed by DeleteSpace.
+const DeleteSpace_Operation = `
+mutation DeleteSpace ($name: String!) {
+	deleteSpace(input: {name:$name}) {
+		removed
+	}
+}
+`
+
+func DeleteSpace(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	name string,
+) (data_ *DeleteSpaceResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "DeleteSpace",
+		Query:  DeleteSpace_Operation,
+		Variables: &__DeleteSpaceInput{
+			Name: name,
+		},
+	}
+
+	data_ = &DeleteSpaceResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -9310,6 +9578,53 @@ func ListSeats(
 	}
 
 	data_ = &ListSeatsResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by ListSpaces.
+const ListSpaces_Operation = `
+query ListSpaces ($after: String) {
+	spaces(first: 200, after: $after) {
+		nodes {
+			... Space
+		}
+		pageInfo {
+			... Page
+		}
+	}
+}
+fragment Space on Space {
+	name
+	database
+}
+fragment Page on PageInfo {
+	hasNextPage
+	endCursor
+}
+`
+
+func ListSpaces(
+	ctx_ context.Context,
+	client_ graphql.Client,
+	after *string,
+) (data_ *ListSpacesResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "ListSpaces",
+		Query:  ListSpaces_Operation,
+		Variables: &__ListSpacesInput{
+			After: after,
+		},
+	}
+
+	data_ = &ListSpacesResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(
@@ -11450,6 +11765,36 @@ func getEntry(
 	}
 
 	data_ = &getEntryResponse{}
+	resp_ := &graphql.Response{Data: data_}
+
+	err_ = client_.MakeRequest(
+		ctx_,
+		req_,
+		resp_,
+	)
+
+	return data_, err_
+}
+
+// The query executed by getSpace.
+const getSpace_Operation = `
+query getSpace {
+	space {
+		name
+	}
+}
+`
+
+func getSpace(
+	ctx_ context.Context,
+	client_ graphql.Client,
+) (data_ *getSpaceResponse, err_ error) {
+	req_ := &graphql.Request{
+		OpName: "getSpace",
+		Query:  getSpace_Operation,
+	}
+
+	data_ = &getSpaceResponse{}
 	resp_ := &graphql.Response{Data: data_}
 
 	err_ = client_.MakeRequest(

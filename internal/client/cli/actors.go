@@ -45,7 +45,7 @@ func showActorCommand() *cobra.Command {
 		if reply.Actor == nil {
 			return noSuchActor(args[0])
 		}
-		if err := s.printActor(*reply.Actor); err != nil || s.json {
+		if err := s.printActor(*reply.Actor, ""); err != nil || s.json {
 			return err
 		}
 		return s.printDelegations(ctx, reply.Actor.Id)
@@ -179,12 +179,17 @@ func describeStatus(actor api.Actor) string {
 	return join(status)
 }
 
-func (c console) printActor(actor api.Actor) error {
+// printActor leaves out an empty space.
+func (c console) printActor(actor api.Actor, space string) error {
 	if c.json {
-		return writeJSON(c.out, actor)
+		return writeJSON(c.out, struct {
+			api.Actor
+			Space string `json:"space,omitempty"`
+		}{actor, space})
 	}
 	var page textPage
 	page.field("Actor", actor.Id)
+	page.field("Space", space)
 	page.field("Name", actor.Name)
 	page.field("Kind", enumText(actor.Kind))
 	page.field("Status", describeStatus(actor))

@@ -172,12 +172,16 @@ func logoutCommand() *cobra.Command {
 }
 
 func whoamiCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "whoami", Short: "Show the actor that the token belongs to", Args: exactArgs()}
+	cmd := &cobra.Command{Use: "whoami", Short: "Show the actor and the space that the token belongs to", Args: exactArgs()}
 	return withSession(cmd, func(ctx context.Context, s *session, _ []string) error {
 		reply, err := api.GetViewer(ctx, s.api)
 		if err != nil {
 			return err
 		}
-		return s.printActor(reply.Viewer)
+		space, err := s.api.OtherSpace(ctx)
+		if err != nil {
+			return err
+		}
+		return s.printActor(reply.Viewer, space)
 	})
 }

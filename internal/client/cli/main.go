@@ -62,7 +62,7 @@ func newRoot(serve *cobra.Command, others ...*cobra.Command) *cobra.Command {
 	addTo(root, groupTasks, decideCommands()...)
 	addTo(root, groupTasks, commentCommand(), reviseCommand(), submitCommand(), cancelCommand(), watchCommand(), workCommand(), mcpCommand())
 	addTo(root, groupAdmin, moveCommand(), seatCommand(), retryCommand(), reassignCommand())
-	addTo(root, groupAdmin, planCommand(), applyFolderCommand(), workflowCommand(), actorCommand(), groupCommand(), calendarCommand(), tokenCommand(), delegationCommand(), webhookCommand(), exportCommand(), pruneCommand())
+	addTo(root, groupAdmin, planCommand(), applyFolderCommand(), workflowCommand(), actorCommand(), groupCommand(), calendarCommand(), tokenCommand(), delegationCommand(), webhookCommand(), spaceCommand(), exportCommand(), pruneCommand())
 	root.AddCommand(loginCommand(), logoutCommand(), whoamiCommand(), versionCommand())
 	root.InitDefaultCompletionCmd()
 	refuseUnknownSubcommands(root)

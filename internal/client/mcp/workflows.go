@@ -8,6 +8,11 @@ import (
 	"github.com/quorate/quorate/internal/client/api"
 )
 
+type workflowList struct {
+	Space     string         `json:"space,omitempty"` // It is empty in the default space.
+	Workflows []workflowView `json:"workflows"`
+}
+
 type workflowView struct {
 	Name        string      `json:"name"`
 	Version     int         `json:"version"`
@@ -48,12 +53,16 @@ var formats = map[api.FieldType]string{
 
 func (t *tools) listWorkflows(ctx context.Context, _ struct{}) (any, error) {
 	workflows, err := t.api.Workflows(ctx)
+	if err != nil {
+		return nil, err
+	}
 	workflows = slices.DeleteFunc(workflows, func(w api.Workflow) bool { return w.Archived }) // An agent cannot ask in those.
 	views := make([]workflowView, len(workflows))
 	for i, w := range workflows {
 		views[i] = workflowView{Name: w.Name, Version: w.Version, Title: w.Title, Description: w.Description, Fields: fieldViews(w.Fields)}
 	}
-	return map[string]any{"workflows": views}, err
+	space, err := t.api.OtherSpace(ctx)
+	return workflowList{Space: space, Workflows: views}, err
 }
 
 func fieldViews(fields []api.Field) []fieldView {

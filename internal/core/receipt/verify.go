@@ -1,6 +1,7 @@
 package receipt
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,11 +18,12 @@ const clockLeeway = 5 * time.Minute
 
 var errUnknownFormat = fmt.Errorf("the receipt is not of format %d; check it with a newer quorate", format)
 
-// Policy is what a receipt must state. The zero value requires an approved task that was not overridden.
+// Policy is what a receipt must state. The zero value requires an approved task of the default space that was not overridden.
 type Policy struct {
 	OtherOutcomes   []approval.Outcome // Accepted in addition to Approved.
 	AllowOverride   bool
 	NoInterventions bool
+	Space           string // Empty for the default space. Each space has its own admins, so no policy accepts every space.
 	Workflow        string
 	Ref             *string // The task must have exactly this reference.
 	MaxAge          time.Duration
@@ -38,7 +40,7 @@ func Verify(receipt string, keys jose.JSONWebKeySet, policy Policy, now time.Tim
 	id := signed.Signatures[0].Header.KeyID
 	named := keys.Key(id)
 	if len(named) == 0 {
-		return nil, fmt.Errorf("the receipt's key %.64q is not among the keys: it is retired, newer than the file, or another server's", id)
+		return nil, fmt.Errorf("the receipt's key %.64q is not among the keys: it is retired, newer than the file, or another server's or space's", id)
 	}
 	payload, err := signed.Verify(named[0])
 	if err != nil {
@@ -59,7 +61,10 @@ func Verify(receipt string, keys jose.JSONWebKeySet, policy Policy, now time.Tim
 
 func (p Policy) check(c *Claims, now time.Time) error {
 	age := now.Sub(time.Unix(c.ClosedAt, 0))
+	space, wanted := cmp.Or(c.Space, approval.DefaultSpace), cmp.Or(approval.Normalize(p.Space), approval.DefaultSpace)
 	switch {
+	case space != wanted:
+		return fmt.Errorf("the receipt is from the space %.60q, not %.60q; --space names the one to accept", space, wanted)
 	case c.Outcome != approval.Approved && !slices.Contains(p.OtherOutcomes, c.Outcome):
 		return fmt.Errorf("the task was not approved: its outcome is %s", c.Outcome)
 	case c.Overridden && !p.AllowOverride:

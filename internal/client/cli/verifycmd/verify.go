@@ -51,7 +51,8 @@ func Verify() *cobra.Command {
 		},
 	}
 	flags := v.cmd.Flags()
-	flags.StringVar(&v.keys, "keys", "", "a `file` saved from the server's /.well-known/jwks.json")
+	flags.StringVar(&v.keys, "keys", "", "a `file` saved from the server's /.well-known/jwks.json, with ?space=NAME for another space")
+	flags.StringVar(&v.policy.Space, "space", approval.DefaultSpace, "require that the task is in the space with this `name`")
 	flags.StringVar(&v.policy.Workflow, "workflow", "", "require that the task closed in this workflow")
 	flags.StringVar(&v.ref, "ref", "", "require that the task has exactly this `reference`")
 	flags.StringVar(&v.maxAge, "max-age", "", "require that it closed within this `time`, such as 30m or 2d")
@@ -93,7 +94,7 @@ func (v *verifier) run(source string) error {
 
 func (v *verifier) completePolicy() (err error) {
 	// A script's unset variable must not turn a check off.
-	for _, name := range []string{"workflow", "ref", "max-age", "content"} {
+	for _, name := range []string{"space", "workflow", "ref", "max-age", "content"} {
 		if flag := v.cmd.Flag(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
 			return fmt.Errorf("--%s is empty; give it a value, or leave it out", name)
 		}
@@ -122,13 +123,22 @@ func (v *verifier) completePolicy() (err error) {
 
 func (v *verifier) readKeys() (keys jose.JSONWebKeySet, err error) {
 	if v.keys == "" {
-		return keys, errors.New("--keys is required; give a file saved from the server's /.well-known/jwks.json")
+		return keys, fmt.Errorf("--keys is required; give a file saved from the server's %s", v.keysAddress())
 	}
 	text, err := v.read(v.keys)
 	if err == nil && (json.Unmarshal([]byte(text), &keys) != nil || len(keys.Keys) == 0) {
-		err = fmt.Errorf("%s holds no keys; save the server's /.well-known/jwks.json there", v.keys)
+		err = fmt.Errorf("%s holds no keys; save the server's %s there", v.keys, v.keysAddress())
 	}
 	return keys, err
+}
+
+// keysAddress returns where a server publishes the keys of the space that the verifier names.
+func (v *verifier) keysAddress() string {
+	const path = "/.well-known/jwks.json"
+	if space := approval.Normalize(v.policy.Space); space != approval.DefaultSpace {
+		return path + "?space=" + space
+	}
+	return path
 }
 
 func (v *verifier) readReceipt(source string) (string, error) {
@@ -174,8 +184,12 @@ func (v *verifier) read(path string) (string, error) {
 // describe prints only ids and names, which can hold no control characters.
 func describe(out io.Writer, c *receipt.Claims) error {
 	var text strings.Builder
+	task := c.Task
+	if c.Space != "" {
+		task += " of the space " + c.Space
+	}
 	fmt.Fprintf(&text, "Verified: task %s closed as %s in %s version %d, at %s.\n",
-		c.Task, c.Outcome, c.Workflow, c.Version, time.Unix(c.ClosedAt, 0).UTC().Format(time.RFC3339))
+		task, c.Outcome, c.Workflow, c.Version, time.Unix(c.ClosedAt, 0).UTC().Format(time.RFC3339))
 	for _, d := range c.Decisions {
 		who := d.Decider
 		if d.OnBehalfOf != "" {
