@@ -21,7 +21,7 @@ type (
 )
 
 // Audit checks every hash chain of a database, each space as of one moment, and that each of
-// hashes is in a log. A server may be running on it. The counts are those of all spaces, and Head is
+// hashes is in the default space's log. A server may be running on it. The counts are those of all spaces, and Head is
 // the default space's. A space that cannot be read, such as one in another database, is an error.
 //
 // Someone who can write to the database can also compute its hashes again. Only a
@@ -30,8 +30,8 @@ func Audit(ctx context.Context, name string, hashes []string) (AuditReport, erro
 	return operator.Audit(ctx, name, hashes)
 }
 
-// AuditSpaces is like Audit, with a result for each space. missing lists the hashes that it did not find.
-func AuditSpaces(ctx context.Context, name string, options AuditOptions) (results []SpaceAudit, missing []string, err error) {
+// AuditSpaces is like Audit, with a result for each space.
+func AuditSpaces(ctx context.Context, name string, options AuditOptions) ([]SpaceAudit, error) {
 	return operator.AuditSpaces(ctx, name, options)
 }
 

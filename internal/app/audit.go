@@ -30,15 +30,15 @@ func auditVerifyCommand() *cobra.Command {
 			if options.Databases, err = parseSpaceDBs(spaceDBs); err != nil {
 				return err
 			}
-			results, missing, err := store.AuditSpaces(cmd.Context(), db, options)
+			results, err := store.AuditSpaces(cmd.Context(), db, options)
 			if err != nil {
 				return err
 			}
 			out := cmd.OutOrStdout()
 			if len(results) == 1 && results[0].Space == approval.DefaultSpace {
-				err = reportDefaultSpace(out, results[0], missing)
+				err = reportDefaultSpace(out, results[0])
 			} else {
-				err = reportSpaces(out, results, missing)
+				err = reportSpaces(out, results)
 			}
 			if err == nil && len(options.Hashes) == 0 {
 				fmt.Fprintln(out, "This check cannot detect a log that was rewritten with new hashes or restored to an earlier state. For that, give --hash a hash that you kept elsewhere.")
@@ -49,25 +49,25 @@ func auditVerifyCommand() *cobra.Command {
 	addDBFlag(cmd, &db)
 	addSpaceFlag(cmd, &options.Space, "check only the space with this `name`")
 	addSpaceDBFlag(cmd, &spaceDBs)
-	cmd.Flags().StringSliceVar(&options.Hashes, "hash", nil, "an event's `hash`, kept elsewhere, that must be in the log; may be repeated")
+	cmd.Flags().StringSliceVar(&options.Hashes, "hash", nil, "an event's `hash`, kept elsewhere, that must be in the log of the default space, or of --space; may be repeated")
 	return cmd
 }
 
-func reportDefaultSpace(out io.Writer, result store.SpaceAudit, missing []string) error {
+func reportDefaultSpace(out io.Writer, result store.SpaceAudit) error {
 	switch {
 	case result.Err != nil:
 		return result.Err
 	case result.Fault != "":
 		return errors.New(result.Fault)
-	case len(missing) > 0:
-		return missingHashes(missing)
+	case len(result.Missing) > 0:
+		return errors.New(describeMissing(result.Missing))
 	}
 	fmt.Fprintln(out, describeIntact(result.AuditReport))
 	return nil
 }
 
 // reportSpaces prints a line for each space. Its error names those that did not pass.
-func reportSpaces(out io.Writer, results []store.SpaceAudit, missing []string) error {
+func reportSpaces(out io.Writer, results []store.SpaceAudit) error {
 	var failures []string
 	for _, result := range results {
 		switch {
@@ -77,15 +77,15 @@ func reportSpaces(out io.Writer, results []store.SpaceAudit, missing []string) e
 		case result.Fault != "":
 			fmt.Fprintf(out, "%s: The log has a fault at cursor %d.\n", result.Space, result.FaultCursor)
 			failures = append(failures, fmt.Sprintf("in the space %s, %s", result.Space, result.Fault))
+		case len(result.Missing) > 0:
+			fmt.Fprintf(out, "%s: The log lacks a hash that was given.\n", result.Space)
+			failures = append(failures, fmt.Sprintf("in the space %s, %s, or it is another space's hash and needs that space's name in --space", result.Space, describeMissing(result.Missing)))
 		default:
 			fmt.Fprintf(out, "%s: %s\n", result.Space, describeIntact(result.AuditReport))
 		}
 	}
 	if len(failures) > 0 {
 		return errors.New(strings.Join(failures, "; "))
-	}
-	if len(missing) > 0 {
-		return missingHashes(missing)
 	}
 	return nil
 }
@@ -94,6 +94,6 @@ func describeIntact(report store.AuditReport) string {
 	return fmt.Sprintf("The log is intact up to cursor %d. Events: %d. Chains: %d. Recorded task deletions: %d.", report.Head, report.Events, report.Chains, report.Deleted)
 }
 
-func missingHashes(hashes []string) error {
-	return fmt.Errorf("the chains are intact, but no event has the hash %s: its task was deleted, or the log was rewritten or truncated", strings.Join(hashes, " or "))
+func describeMissing(hashes []string) string {
+	return fmt.Sprintf("the chains are intact, but no event has the hash %s: its task was deleted, or the log was rewritten or truncated", strings.Join(hashes, " or "))
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/service/auth"
 )
 
@@ -54,8 +55,13 @@ func demo(cmd *cobra.Command, config Config) error {
 	if s.demo, err = seedDemo(cmd.Context(), s.store); err != nil {
 		return errors.Join(fmt.Errorf("cannot fill the demo's database: %w", err), s.close())
 	}
+	space, token, err := s.spaces.Create(cmd.Context(), approval.As("mia"), approval.BeginSpace{Name: "acme"})
+	if err != nil {
+		return errors.Join(fmt.Errorf("cannot create the demo's second space: %w", err), s.close())
+	}
 	s.printAddresses(cmd.OutOrStdout())
 	printLogins(cmd.OutOrStdout(), s.demo)
+	fmt.Fprintf(cmd.OutOrStdout(), "\nA second space, %s, is empty and shares nothing with the first. Its admin signs in with %s\n", space.Name, token)
 	return s.Run(cmd.Context())
 }
 

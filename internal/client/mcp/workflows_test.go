@@ -18,7 +18,7 @@ func TestAnArchivedWorkflowIsNotListed(t *testing.T) {
 	for archived, want := range map[bool]int{true: 0, false: 1} {
 		server.Admin().Mutate("archiveWorkflow", testenv.Vars{"name": "refund", "archived": archived}, "changed")
 		result, err := (&tools{api: client}).listWorkflows(t.Context(), struct{}{})
-		if listed := result.(map[string]any)["workflows"].([]workflowView); err != nil || len(listed) != want {
+		if listed := result.(workflowList).Workflows; err != nil || len(listed) != want {
 			t.Errorf("with archived %v, it lists %+v (%v)", archived, listed, err)
 		}
 	}

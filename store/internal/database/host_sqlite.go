@@ -79,6 +79,7 @@ func (h *sqliteHost) Drop(_ context.Context, id string) error {
 			return err
 		}
 	}
+	_ = os.Remove(filepath.Join(h.wakeFolder(), id)) // Usually there is none.
 	SyncFolder(h.folder)
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/store/internal/database"
@@ -14,10 +13,10 @@ import (
 type AuditOptions struct {
 	Space     string            // The one space to check, or AllSpaces.
 	Databases map[string]string // Further databases that hold spaces, by name.
-	Hashes    []string          // Each must be in the log of a space that is checked.
+	Hashes    []string          // Each must be in the log of Space, or with AllSpaces in that of the default space.
 }
 
-// SpaceAudit is what AuditSpaces found in one space. Its Missing is not set.
+// SpaceAudit is what AuditSpaces found in one space.
 type SpaceAudit struct {
 	Space string
 	AuditReport
@@ -26,45 +25,41 @@ type SpaceAudit struct {
 }
 
 // AuditSpaces checks each space as of one moment, the default one first, and goes on after one that has a fault
-// or cannot be read. It leaves out a space that is deleted meanwhile. missing lists the hashes that it did not find.
-func AuditSpaces(ctx context.Context, name string, options AuditOptions) (results []SpaceAudit, missing []string, err error) {
+// or cannot be read. It leaves out a space that is deleted meanwhile.
+//
+// Hashes count only in one space. Otherwise a copy of a log in another space could hide that the log was rewritten.
+func AuditSpaces(ctx context.Context, name string, options AuditOptions) (results []SpaceAudit, err error) {
 	db, err := database.Open(ctx, name, database.ModeTool, quiet)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer db.Close()
 	hosts, err := db.Hosts(options.Databases)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer hosts.Close()
 	spaces, err := chosenSpaces(ctx, db, options.Space)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 
-	missing = slices.Clone(options.Hashes)
-	add := func(space string, report AuditReport, err error) {
-		if err == nil {
-			missing, report.Missing = report.Missing, nil
-		}
-		results = append(results, SpaceAudit{space, report, err})
-	}
+	hashes := options.Hashes
 	if includesDefault(options.Space) {
-		report, err := auditLog(ctx, db, missing)
-		add(approval.DefaultSpace, report, err)
+		report, err := auditLog(ctx, db, hashes)
+		results, hashes = append(results, SpaceAudit{approval.DefaultSpace, report, err}), nil
 	}
 	for _, space := range spaces {
-		report, err := auditSpace(ctx, hosts, space, missing)
+		report, err := auditSpace(ctx, hosts, space, hashes)
 		if err != nil && options.Space == AllSpaces {
 			// If the list cannot be read either, the space is reported with its own error.
 			if deleted, _ := wasDeleted(ctx, db, space); deleted {
 				continue
 			}
 		}
-		add(space.Name, report, err)
+		results = append(results, SpaceAudit{space.Name, report, err})
 	}
-	return results, missing, ctx.Err()
+	return results, ctx.Err()
 }
 
 func auditSpace(ctx context.Context, hosts database.Hosts, space *approval.Space, hashes []string) (AuditReport, error) {
@@ -80,10 +75,10 @@ func auditSpace(ctx context.Context, hosts database.Hosts, space *approval.Space
 	return auditLog(ctx, db, hashes)
 }
 
-// Audit checks all spaces, and adds up their reports. Head is the default space's. Fault is that of the first
+// Audit checks all spaces, and adds up their reports. Head and Missing are the default space's. Fault is that of the first
 // space which has one, and names it unless it is the default one. A space that cannot be read is an error.
 func Audit(ctx context.Context, name string, hashes []string) (AuditReport, error) {
-	results, missing, err := AuditSpaces(ctx, name, AuditOptions{Hashes: hashes})
+	results, err := AuditSpaces(ctx, name, AuditOptions{Hashes: hashes})
 	if err != nil {
 		return AuditReport{}, err
 	}
@@ -100,6 +95,5 @@ func Audit(ctx context.Context, name string, hashes []string) (AuditReport, erro
 			total.Fault, total.FaultCursor = fmt.Sprintf("in the space %s, %s", result.Space, result.Fault), result.FaultCursor
 		}
 	}
-	total.Missing = missing
 	return total, err
 }
