@@ -81,7 +81,7 @@ func (l *load) audit() {
 	if err := l.workers.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	admin := l.servers[0].Admin()
+	admin := l.admin.On(&l.servers[0].Endpoint)
 	testenv.Eventually(t, "only the task for comments is open", func() bool {
 		return admin.Try(`{ tasks(filter: {open: true}) { totalCount } }`, nil).Data.Int("tasks.totalCount") == 1
 	})

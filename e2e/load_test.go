@@ -57,6 +57,7 @@ const (
 type load struct {
 	t           *testing.T
 	servers     []*testenv.Process
+	admin       *testenv.Client
 	people      map[string]*testenv.Client
 	commentTask string // A task that stays open, to comment on.
 
@@ -74,14 +75,20 @@ type load struct {
 
 // startLoad runs workers that pause between tasks, and subscribers on every server, until audit.
 func startLoad(t *testing.T, workers int, pause time.Duration, servers ...*testenv.Process) *load {
-	l := &load{t: t, servers: servers, people: map[string]*testenv.Client{}, codes: map[string]int{}, facts: map[string]bool{}}
+	return startLoadAs(t, servers[0].Admin(), workers, pause, servers...)
+}
+
+// startLoadAs is like startLoad, in the space of the given admin.
+func startLoadAs(t *testing.T, admin *testenv.Client, workers int, pause time.Duration, servers ...*testenv.Process) *load {
+	l := &load{t: t, servers: servers, admin: admin, people: map[string]*testenv.Client{}, codes: map[string]int{}, facts: map[string]bool{}}
+	space := servers[0].InSpace(admin.Token)
 	for _, id := range append([]string{"author", "bot"}, approvers...) {
-		l.people[id] = servers[0].Actor(id)
+		l.people[id] = space.Actor(id)
 	}
-	servers[0].Workflow(shipment)
+	space.Workflow(shipment)
 	l.commentTask = l.people["author"].CreateTask("shipment").Text("id")
 	for _, server := range servers {
-		l.followers = append(l.followers, startFollower(t, server.Admin(), true), startFollower(t, l.people["ana"].On(&server.Endpoint), false))
+		l.followers = append(l.followers, startFollower(t, admin.On(&server.Endpoint), true), startFollower(t, l.people["ana"].On(&server.Endpoint), false))
 	}
 
 	l.workers, l.ctx = errgroup.WithContext(t.Context())

@@ -12,7 +12,7 @@ var errNotDefaultSpace = approval.Refuse(approval.Forbidden, "only admins of the
 
 // checkHasSpaces refuses to manage spaces from any space but a server's default one.
 func (r *resolver) checkHasSpaces() error {
-	if r.Config.Spaces == nil {
+	if r.Spaces == nil {
 		return errNotDefaultSpace
 	}
 	return nil

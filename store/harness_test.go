@@ -56,8 +56,10 @@ func newEmptyFixture(t testing.TB, db string) *fixture {
 	return (&fixture{t: t, name: db, ahead: new(atomic.Int64)}).another()
 }
 
-func newFixture(t testing.TB, db string) *fixture {
-	f := newEmptyFixture(t, db)
+func newFixture(t testing.TB, db string) *fixture { return newEmptyFixture(t, db).withReview() }
+
+// withReview adds the review workflow and its people.
+func (f *fixture) withReview() *fixture {
 	for _, id := range []string{"author", "ana", "bob", "cy", "lead", "bot", "outsider"} {
 		f.admin(approval.SaveActor{ID: id})
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -16,11 +17,14 @@ import (
 	"github.com/quorate/quorate/store/storetest"
 )
 
+// inSpace names the case that runs in a space. On PostgreSQL that reads and writes through other code.
+const inSpace = "a space on postgres"
+
 func TestStoreAgreesWithTheRules(t *testing.T) {
-	for name, newDatabase := range map[string]func(testing.TB) string{"sqlite": storetest.SQLite, "postgres": storetest.Postgres} {
+	for name, newDatabase := range map[string]func(testing.TB) string{"sqlite": storetest.SQLite, "postgres": storetest.Postgres, inSpace: storetest.Postgres} {
 		t.Run(name, func(t *testing.T) {
 			approvaltest.Check(t, 4, func(run *rapid.T) {
-				p := &trial{t: run, name: newDatabase(oneRun{t, run}), events: map[int64]string{}}
+				p := &trial{t: run, name: newDatabase(oneRun{t, run}), inSpace: name == inSpace, events: map[int64]string{}}
 				p.clock.Store(time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC).UnixNano())
 				p.open()
 				defer func() { _ = p.Close() }()
@@ -57,6 +61,10 @@ type trial struct {
 	name  string
 	clock atomic.Int64
 
+	inSpace bool
+	main    *Store // It is the default space, if the trial runs in another.
+	spaces  *Spaces
+
 	tasks  []*approval.Task // Oldest first.
 	events map[int64]string // Records, by cursor.
 }
@@ -84,6 +92,38 @@ func (p *trial) json(v any) string {
 func (p *trial) open() {
 	var err error
 	p.Store, err = Open(p.t.Context(), p.name, Options{Clock: func(time.Time) time.Time { return time.Unix(0, p.clock.Load()) }})
+	if p.ok(err); !p.inSpace {
+		return
+	}
+	p.main = p.Store
+	p.spaces, err = p.main.Spaces(nil)
+	p.ok(err)
+	if p.main.Directory().Space("acme") == nil {
+		_, _, err = p.spaces.Create(p.t.Context(), root, approval.BeginSpace{Name: "acme"})
+		p.ok(err)
+	}
+	p.Store, err = p.spaces.Open(p.t.Context(), p.main.Directory().Space("acme"))
+	p.ok(err)
+}
+
+func (p *trial) Close() error {
+	if !p.inSpace {
+		return p.Store.Close()
+	}
+	return errors.Join(p.Store.Close(), p.spaces.Close(), p.main.Close())
+}
+
+// checkAlarm requires that a space is never at rest while one of its tasks has something due. It then lets the space rest, if it can.
+func (p *trial) checkAlarm() {
+	due, err := p.spaces.Due(p.t.Context(), "")
+	p.ok(err)
+	for _, t := range p.tasks {
+		left, err := approval.CatchUp(approval.Env{Directory: p.Directory(), Now: p.Now()}, t)
+		if len(due) == 0 && (err != nil || left != nil && left.Changed) {
+			p.t.Fatalf("the space is at rest, though this task has work: %s", p.json(t))
+		}
+	}
+	_, err = p.Rest(p.t.Context(), p.log.Cursor(), false)
 	p.ok(err)
 }
 
@@ -140,6 +180,9 @@ func (p *trial) step(call approvaltest.Call) {
 				p.t.Fatalf("background work left %s\nshort of\n%s", p.json(t), p.json(left.Task))
 			}
 		}
+	}
+	if p.inSpace {
+		p.checkAlarm()
 	}
 }
 

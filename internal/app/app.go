@@ -215,13 +215,13 @@ func (s *Server) close() error {
 // requests that it has accepted, and closes the database.
 func (s *Server) Run(ctx context.Context) error {
 	config, log := s.config, s.config.Logger
-	api := graph.NewHandler(graph.Config{
-		Store: s.store, Feed: s.feed, Auth: s.auth, Spaces: s.spaces, Logger: log,
-		AllowedOrigins: config.AllowedOrigins, RateLimit: config.RateLimit, PrivateDirectory: config.PrivateDirectory,
-	})
+	api, mux := s.newAPI(), http.NewServeMux()
+	for pattern, handler := range s.routes(api) {
+		mux.Handle(pattern, handler)
+	}
 	// There is no read or write timeout: waitForTask and streams stay open for a long time, and the API sets deadlines of its own.
 	server := &http.Server{
-		Handler:           logRequests(log, s.routes(api)),
+		Handler:           logRequests(log, mux),
 		TLSConfig:         s.tls,
 		ReadHeaderTimeout: headerTimeout,
 		IdleTimeout:       idleTimeout,
@@ -261,6 +261,13 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	running.Wait()
 	return errors.Join(failure, s.close())
+}
+
+func (s *Server) newAPI() *transport.Handler {
+	return graph.NewHandler(graph.Config{
+		Store: s.store, Feed: s.feed, Auth: s.auth, Spaces: s.spaces, Logger: s.config.Logger,
+		AllowedOrigins: s.config.AllowedOrigins, RateLimit: s.config.RateLimit, PrivateDirectory: s.config.PrivateDirectory,
+	})
 }
 
 func (s *Server) serve(server *http.Server) error {

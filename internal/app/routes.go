@@ -22,25 +22,27 @@ import (
 
 const readyTimeout = 3 * time.Second
 
-func (s *Server) routes(api *transport.Handler) http.Handler {
-	mux := http.NewServeMux()
-	mux.Handle("/graphql", s.traces.Handler(api))
+// routes returns the handler of each pattern.
+func (s *Server) routes(api *transport.Handler) map[string]http.Handler {
 	files := api.FileRoutes()
-	mux.Handle("/files", files)
-	mux.Handle("/files/", files)
-	mux.Handle(scim.Path+"/", scim.NewHandler(s.store, s.spaces, cmp.Or(s.config.Notify.PublicURL, s.URL()), s.config.Logger))
-	mux.Handle(playground.Path, playground.Handler())
-	mux.Handle(playground.Path+"/", playground.Handler())
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /readyz", s.serveReadiness)
-	mux.Handle("GET /metrics", s.metrics.Handler())
-	mux.HandleFunc("GET /config.json", s.serveConsoleConfig)
-	mux.HandleFunc("GET /.well-known/jwks.json", s.serveReceiptKeys)
-	if s.oidc != nil {
-		mux.Handle(auth.SessionPath, s.oidc.SessionRoutes())
+	routes := map[string]http.Handler{
+		"/graphql":                   s.traces.Handler(api),
+		"/files":                     files,
+		"/files/":                    files,
+		scim.Path + "/":              scim.NewHandler(s.store, s.spaces, cmp.Or(s.config.Notify.PublicURL, s.URL()), s.config.Logger),
+		playground.Path:              playground.Handler(),
+		playground.Path + "/":        playground.Handler(),
+		"GET /healthz":               http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }),
+		"GET /readyz":                http.HandlerFunc(s.serveReadiness),
+		"GET /metrics":               s.metrics.Handler(),
+		"GET /config.json":           http.HandlerFunc(s.serveConsoleConfig),
+		"GET /.well-known/jwks.json": http.HandlerFunc(s.serveReceiptKeys),
+		"/":                          web.Handler(),
 	}
-	mux.Handle("/", web.Handler())
-	return mux
+	if s.oidc != nil {
+		routes[auth.SessionPath] = s.oidc.SessionRoutes()
+	}
+	return routes
 }
 
 func (s *Server) serveReadiness(w http.ResponseWriter, r *http.Request) {

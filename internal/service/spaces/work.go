@@ -3,6 +3,7 @@ package spaces
 import (
 	"context"
 	"math/rand/v2"
+	"slices"
 	"sync"
 	"time"
 
@@ -23,12 +24,24 @@ const (
 // Run does the background work of the spaces until ctx ends. Each database has its own
 // goroutines, so one that is down delays no other.
 func (s *Set) Run(ctx context.Context) {
+	s.reportMissingDatabases()
 	var loops sync.WaitGroup
 	for _, database := range s.config.Storage.Databases() {
 		k := &keeper{set: s, database: database, watched: map[string]bool{}, version: -1, logFailure: rate.Sometimes{Interval: time.Minute}}
 		loops.Go(func() { k.run(ctx) })
 	}
 	loops.Wait()
+}
+
+// reportMissingDatabases logs each database that holds a space and that this server was not given.
+func (s *Set) reportMissingDatabases() {
+	seen := s.config.Storage.Databases()
+	for _, entry := range s.config.Store.Directory().AllSpaces() {
+		if !slices.Contains(seen, entry.Database) {
+			seen = append(seen, entry.Database)
+			s.config.Logger.Error("this server cannot serve the spaces in a database; give it with --space-db", "database", entry.Database)
+		}
+	}
 }
 
 // keeper looks after the spaces of one database.
