@@ -242,6 +242,10 @@ func TestDemoHasAReleaseThatThreePeopleCanApprove(t *testing.T) {
 		t.Errorf("tokens were served under another site's name: %s", body)
 	}
 
+	testenv.Eventually(t, "the second space's token is printed", func() bool { return strings.Contains(p.Log(), "Its admin signs in with ") })
+	words := strings.Fields(strings.SplitAfter(p.Log(), "Its admin signs in with ")[1])
+	expectText(t, "the second space", p.Client(words[0]).Do("{space {name}}", nil).Text("space.name"), "acme")
+
 	if all := people["mia"].Do("{workflows {nodes {name}}}", nil); len(all.List("workflows.nodes")) != 8 {
 		t.Errorf("want eight workflows, got %v", all)
 	}

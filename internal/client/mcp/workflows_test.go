@@ -23,3 +23,22 @@ func TestAnArchivedWorkflowIsNotListed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheListOfWorkflowsNamesASpaceOtherThanTheDefaultOne(t *testing.T) {
+	server := testenv.Start(t, storetest.SQLite(t))
+	acme := server.Space("acme")
+	acme.Workflow(refundWorkflow)
+	for _, c := range []struct {
+		token, space string
+		workflows    int
+	}{{testenv.AdminToken, "", 0}, {acme.Admin().Token, "acme", 1}} {
+		client, err := api.New(server.URL(), c.token)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := (&tools{api: client}).listWorkflows(t.Context(), struct{}{})
+		if list, _ := result.(workflowList); err != nil || list.Space != c.space || len(list.Workflows) != c.workflows {
+			t.Errorf("in the space %q, it lists %+v (%v)", c.space, result, err)
+		}
+	}
+}
