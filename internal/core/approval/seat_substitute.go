@@ -15,21 +15,48 @@ func (c AddSeat) substitute(e *edit, step *Step, role, holder string) error {
 		return Refuse(InvalidInput, "insteadOf is for a required seat in a deciding role at one step; leave out required and everyStep, or use replaceSeat")
 	}
 	s := e.dir.slateAt(e.Task, step, role)
-	holds := func(seat *Seat) bool { return seat.Holder == absent && seat.Required }
-	seat := s.winningSeat(absent)
-	if !slices.ContainsFunc(s.seats, holds) && (seat == nil || !seat.Required) {
+	own := findSeat(s.seats, func(seat *Seat) bool { return seat.Holder == absent && seat.Required })
+	if seat := s.winningSeat(absent); own == nil && (seat == nil || !seat.Required) {
 		return Refuse(Conflict, "%s has no required seat as %s at %q; read the seats again", absent, role, step.Name)
 	}
-	if warning := e.seatWarning(step, role, holder, false); warning != "" {
-		return Refuse(Conflict, "%s %s, and so cannot take the place of %s; choose someone else", holder, warning.describe(), absent)
+
+	steps, options := []*Step{step}, seatOptions{required: new(true), position: c.Position}
+	if own != nil && c.Position == nil && step.CountsPerSeat(role) {
+		options.position = &own.Position // It says when the seat is asked.
 	}
-	added, err := e.setSeat(e.draftSeat(step, role, holder, Manual), seatOptions{required: new(true), position: c.Position})
-	if err != nil {
+	if own != nil && own.EveryStep && own.Step == step.Name {
+		// This very seat becomes the excuse, and so it excuses at the other steps too.
+		steps, options.everyStep = append(steps, e.otherStepsOf(own)...), new(true)
+	}
+	refuse := func(at *Step, why string) error {
+		return Refuse(Conflict, "%s %s, and so cannot take the place of %s at %q; choose someone else", holder, why, absent, at.Name)
+	}
+	for _, at := range steps {
+		if warning := e.seatWarning(at, role, holder, false); warning != "" {
+			return refuse(at, warning.describe())
+		}
+	}
+
+	if e.Seat, err = e.setSeat(e.draftSeat(step, role, holder, Manual), options); err != nil {
 		return err
 	}
-	e.Seat = added
-	_, err = e.setSeat(e.draftSeat(step, role, absent, Manual), seatOptions{required: new(false)})
-	return err
+	if _, err := e.setSeat(e.draftSeat(step, role, absent, Manual), seatOptions{required: new(false)}); err != nil {
+		return err
+	}
+	for _, at := range steps {
+		if !slices.ContainsFunc(e.dir.Members(holder), e.dir.slateAt(e.Task, at, role).canDecide) {
+			return refuse(at, "would be excused")
+		}
+	}
+	return nil
+}
+
+// otherStepsOf lists the steps, besides its own, at which a task seat is in force and a gate counts its role.
+func (e *edit) otherStepsOf(seat *Seat) []*Step {
+	w := e.workflow()
+	return filter(w.Steps, func(step *Step) bool {
+		return step.Name != seat.Step && step.gateRoles().has(seat.Role) && seatByID(w.SeatsAt(e.Task, step.Name), seat.ID) != nil
+	})
 }
 
 // setSeat adds a task seat, or updates the one with the same step, role and holder.

@@ -49,7 +49,8 @@ func (e *edit) seatWarning(step *Step, role, holder string, everyStep bool) Seat
 	}
 	// Where each seat must approve, a seat of their own asks more of someone who is in a seated group.
 	seatedAlready := slices.ContainsFunc(s.seats, func(seat *Seat) bool { return seat.Holder == holder && seat.Required })
-	if seatedAlready || !isGroup(holder) && !step.CountsPerSeat(role) && s.seatOf(holder) != nil {
+	isNew := func(actor string) bool { return s.seatOf(actor) == nil && s.couldDecideThrough(holder, actor) }
+	if seatedAlready || !step.CountsPerSeat(role) && !slices.ContainsFunc(e.dir.Members(holder), isNew) {
 		return WarnAlreadySeated
 	}
 	return ""
@@ -58,11 +59,7 @@ func (e *edit) seatWarning(step *Step, role, holder string, everyStep bool) Seat
 // warningAbout says why nobody could decide through a new, required seat of a holder.
 func (s *slate) warningAbout(holder string) SeatWarning {
 	if isGroup(holder) {
-		eligible := func(actor string) bool {
-			own := s.direct[actor]
-			excused := own != nil && own.onTask() && !own.Required
-			return !excused && s.warningAbout(actor) == ""
-		}
+		eligible := func(actor string) bool { return s.couldDecideThrough(holder, actor) }
 		if !slices.ContainsFunc(s.dir.Members(holder), eligible) {
 			return WarnNobodyEligible
 		}
@@ -77,6 +74,14 @@ func (s *slate) warningAbout(holder string) SeatWarning {
 		return WarnInactive
 	}
 	return ""
+}
+
+// couldDecideThrough reports whether a new, required seat of a holder would let an actor whom it covers decide.
+func (s *slate) couldDecideThrough(holder, actor string) bool {
+	// A group's new seat comes after the seats that the task has, so it does not undo their excuses.
+	seat := s.winningSeat(actor)
+	staysExcused := isGroup(holder) && seat != nil && seat.onTask() && !seat.Required && seat.Holder != holder
+	return !staysExcused && s.warningAbout(actor) == ""
 }
 
 // describe continues a sentence that starts with a holder.

@@ -65,6 +65,44 @@ func TestSeatingSomeoneInsteadOfAnother(t *testing.T) {
 			}
 			s.refuses(Forbidden, "ava", s.substitute("dee", "cy"))
 		},
+		"a group that brings nobody new is refused": func(s *fixture) {
+			stuck(s)
+			s.group("leads", "ana", "ava")
+			s.is(s.warning(s.seat("approver", "group:leads")), WarnAlreadySeated)
+			s.refuses(Conflict, "mia", s.substitute("group:leads", "cy"), "is seated already")
+			s.refuses(Conflict, "mia", s.substitute("group:leads", "group:ops"), "is seated already")
+			s.group("leads", "ana", "dee")
+			s.do("mia", s.substitute("group:leads", "cy"))
+			s.is(s.waitingOn(), "dee")
+		},
+		"a group whose members are excused through another is refused": func(s *fixture) {
+			stuck(s)
+			s.group("involved", "dee", "sam")
+			s.group("leads", "dee")
+			s.do("mia", s.excuse("group:involved"))
+			s.refuses(Conflict, "mia", s.substitute("group:leads", "cy"), "has no member who could decide")
+		},
+		"a seat for every step is filled at every step": func(s *fixture) {
+			s.start(flow("name: first, gates: [{to: review, need: ["+all+"]}]", review("approver: bob", all)))
+			s.do("mia", AddSeat{TaskID: s.id, Role: "approver", Holder: "cy", EveryStep: new(true)})
+			s.refuses(Conflict, "mia", s.substitute("bob", "cy"), `is seated already, and so cannot take the place of cy at "review"`)
+			s.do("mia", s.substitute("dee", "cy"))
+			s.approve("dee", "bob")
+			s.at("review")
+			s.is(s.waitingOn(), "dee")
+		},
+		"nobody takes their own place": func(s *fixture) {
+			s.start(flow(review("approver: group:ops", "{role: approver, approvals: 1, per: seat}")))
+			s.refuses(Conflict, "mia", s.substitute("ana", "ana"), "cannot take the place of ana")
+		},
+		"the substitute is asked in the same turn": func(s *fixture) {
+			s.start(flow(review("approver: [ana, bob, cy]", "{role: approver, approvals: 1, per: seat, in_order: true}")))
+			s.do("mia", s.substitute("sam", "cy"))
+			s.approve("ana")
+			s.is(s.waitingOn(), "bob")
+			s.approve("bob")
+			s.is(s.waitingOn(), "sam")
+		},
 		"a number is not reached by excusing": func(s *fixture) {
 			s.start(flow(review("approver: [ana, bob]", two)))
 			s.deactivate("bob")
