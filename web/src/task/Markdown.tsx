@@ -1,6 +1,13 @@
+import { gfmFromMarkdown } from "mdast-util-gfm";
+import { gfm } from "micromark-extension-gfm";
 import type { ReactNode } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";
-import remarkGfm from "remark-gfm";
+
+/** Reads GitHub's tables, task lists and links. remark-gfm would also bring the code that writes them. */
+function readGfm(this: { data(key: string, value: unknown): unknown }) {
+  this.data("micromarkExtensions", [gfm()]);
+  this.data("fromMarkdownExtensions", [gfmFromMarkdown()]);
+}
 
 function ExternalLink({ href, children }: { href?: string; children: ReactNode }) {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
@@ -26,7 +33,7 @@ const components: Components = {
 export function Markdown({ children }: { children: string }) {
   return (
     <div className="markdown" dir="auto">
-      <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>
+      <ReactMarkdown remarkPlugins={[readGfm]} components={components}>
         {children}
       </ReactMarkdown>
     </div>
