@@ -112,3 +112,32 @@ test("outside the demo it takes a token, and does not store it", async (t) => {
   await run(page, "Start", '"admin"');
   assert.ok(!(await page.evaluate(() => JSON.stringify([localStorage, sessionStorage]))).includes(adminToken));
 });
+
+test("the ids of a task are filled in only in its own space", async (t) => {
+  const page = await open(t);
+  const url = new URL("/graphql", page.url());
+  async function send(query) {
+    const headers = { "Content-Type": "application/json", Authorization: `Bearer ${adminToken}` };
+    return (await (await fetch(url, { method: "POST", headers, body: JSON.stringify({ query }) })).json()).data;
+  }
+  const { createSpace } = await send(`mutation { createSpace(input: {name: "acme"}) { secret } }`);
+  async function execute(token, query) {
+    await page.getByLabel("Token").fill(token);
+    await page.locator(".graphiql-query-editor .CodeMirror").evaluate((element, value) => element.CodeMirror.setValue(value), query);
+    const [response] = await Promise.all([
+      page.waitForResponse((response) => response.request().postDataJSON()?.query === query),
+      page.locator(".graphiql-execute-button").click(),
+    ]);
+    return response.request().postDataJSON().variables;
+  }
+  const source = "{name: note, steps: [{name: draft, on_submit: done}, {name: done, outcome: done}]}";
+  await execute(createSpace.secret, `mutation {
+    applyWorkflow(input: {source: "${source}"}) { changed }
+    createTask(input: {workflow: "note", title: "A plan of Acme"}) { task { id title entry { id } } }
+  }`);
+  await page.locator("#task").filter({ hasText: "A plan of Acme" }).waitFor();
+
+  assert.deepEqual(await execute(adminToken, "query ($taskId: ID!) { task(id: $taskId) { id } }"), {});
+  assert.equal(await page.locator("#task").textContent(), "");
+  assert.ok((await execute(createSpace.secret, "query ($taskId: ID!) { task(id: $taskId) { title } }")).taskId);
+});

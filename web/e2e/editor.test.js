@@ -101,6 +101,27 @@ test("undo stops at the file as it was opened, and nothing drops an edit without
   expect(asked).toHaveLength(2);
 });
 
+test("Back, a shortcut and Sign out ask before they leave an edit", async () => {
+  await app.server.applyWorkflow(file("asked", 2));
+  const admin = await app.open("admin", "/workflows/asked");
+  await follow(admin, "Edit");
+  await paste(admin, file("asked", 3));
+  await button(admin, "Discard").waitFor();
+  const answer = (how, action) => Promise.all([admin.waitForEvent("dialog").then((dialog) => dialog[how]()), action()]);
+  const back = () => admin.evaluate(() => history.back());
+  const signOut = () => click(admin, "Sign out");
+
+  for (const leave of [back, () => admin.getByRole("main").press("t"), signOut]) {
+    await answer("dismiss", leave);
+    await admin.waitForURL("/editor/asked");
+    expect(await text(admin)).toBe(file("asked", 3));
+  }
+  await answer("accept", back);
+  await admin.getByLabel("Version").waitFor();
+  await answer("accept", signOut);
+  await see(admin, "Sign in to Quorate");
+});
+
 test("a wide diagram opens at its full size", async () => {
   const ends = Array.from({ length: 9 }, (_, at) => ({ name: `regional-office-${at}`, outcome: "done" }));
   const gates = ends.map(({ name }, at) => ({ to: name, if: `data.region == ${at}` }));

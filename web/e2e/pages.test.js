@@ -61,6 +61,7 @@ const pages = () => ({
   actors: ["/settings/actors", "Sam Reyes"],
   groups: ["/settings/groups", "3 members"],
   "webhook-new": ["/settings/webhooks", "No webhooks", "New webhook"],
+  spaces: ["/settings/spaces", "You are here"],
   appearance: ["/settings/appearance", "Keyboard"],
 });
 

@@ -1,6 +1,6 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { lazy, Suspense, useEffect, useState } from "react";
-import { Redirect, Route, Switch, useLocation } from "wouter";
+import { Redirect, Route, Router, Switch, useLocation } from "wouter";
 import { connect, ConnectionContext } from "./api/connection";
 import { ViewerDocument } from "./api/generated";
 import { useGraph } from "./api/hooks";
@@ -14,11 +14,12 @@ import { Shell } from "./Shell";
 import { NotFound } from "./ui/Page";
 import { Boundary, Loaded, Skeleton } from "./ui/states";
 import { useStore } from "./ui/store";
-import { WorkflowList } from "./workflows/WorkflowList";
+import { navigateIfAllowed } from "./workflows/leaving";
 
 const AllTasks = lazy(() => import("./lists/AllTasks"));
 const TaskPage = lazy(() => import("./task/TaskPage"));
 const NewTask = lazy(() => import("./task/NewTask"));
+const WorkflowList = lazy(() => import("./workflows/WorkflowList"));
 const WorkflowPage = lazy(() => import("./workflows/WorkflowPage"));
 const EditWorkflow = lazy(() => import("./workflows/EditWorkflow"));
 const Settings = lazy(() => import("./settings/Settings"));
@@ -37,7 +38,9 @@ function Connected({ sessionId, config }: { sessionId: string; config: Config })
   return (
     <ConnectionContext value={connection}>
       <QueryClientProvider client={connection.cache}>
-        <SignedIn config={config} />
+        <Router aroundNav={navigateIfAllowed}>
+          <SignedIn config={config} />
+        </Router>
       </QueryClientProvider>
     </ConnectionContext>
   );
@@ -47,8 +50,8 @@ function SignedIn({ config }: { config: Config }) {
   const [path] = useLocation();
   return (
     <Loaded query={useGraph(ViewerDocument, {})}>
-      {({ viewer, viewerScopes }) => (
-        <ViewerContext value={{ ...viewer, scopes: viewerScopes }}>
+      {({ viewer, viewerScopes, space }) => (
+        <ViewerContext value={{ ...viewer, scopes: viewerScopes, space: space.name }}>
           <Shell demo={config.demo}>
             {/* The key resets each page, so that nothing typed or seen carries over to another task. */}
             <Boundary key={path}>

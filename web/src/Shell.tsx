@@ -7,7 +7,7 @@ import { useChanges, useConnection } from "./api/hooks";
 import type { Config } from "./auth/config";
 import { useMay } from "./auth/rights";
 import { signIn, signOut } from "./auth/session";
-import { useViewer } from "./auth/viewer";
+import { defaultSpace, useViewer } from "./auth/viewer";
 import { SentBackCount } from "./lists/SentBackCount";
 import { focusRow } from "./lists/TaskList";
 import { Avatar, Person } from "./ui/Avatar";
@@ -16,6 +16,7 @@ import { useKeys } from "./ui/keys";
 import { LostErrors } from "./ui/LostErrors";
 import { inboxCount } from "./ui/Page";
 import { useStore } from "./ui/store";
+import { askBeforeClosing, maySignOut } from "./workflows/leaving";
 
 const destinations = [
   { href: "/", label: "Inbox", Icon: Inbox },
@@ -47,6 +48,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
   });
   useFresh(ViewerDocument, undefined, 30_000);
   useEffect(keepFocus, []);
+  useEffect(askBeforeClosing, []);
   useEffect(() => () => inboxCount.set(0), []);
   useEffect(() => {
     scrollTo(0, 0);
@@ -70,6 +72,11 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
           <img src="/favicon.svg" alt="" width={22} height={22} />
           <span>Quorate</span>
         </Link>
+        {viewer.space !== defaultSpace && (
+          <p className="space" title={viewer.space}>
+            <span className="muted">Space</span> <strong>{viewer.space}</strong>
+          </p>
+        )}
         <nav aria-label="Main">
           {offered.map(({ href, label, Icon }) => (
             <Link key={href} href={href} aria-current={section === href ? "page" : undefined}>
@@ -98,7 +105,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
         )}
         <div className="account">
           <Person person={viewer} />
-          <button className="icon" aria-label="Sign out" title="Sign out" onClick={signOut}>
+          <button className="icon" aria-label="Sign out" title="Sign out" onClick={() => maySignOut() && signOut()}>
             <LogOut />
           </button>
         </div>

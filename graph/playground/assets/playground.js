@@ -17,16 +17,20 @@ document.querySelector(people.length > 0 ? "#as-person" : "#as-token").hidden = 
 
 // The person and the ids last as long as GraphiQL's tabs do, so that the tour goes on after a reload.
 const personKey = "playground:person";
-const taskKey = "playground:task";
 personField.selectedIndex = Math.max(people.findIndex(({ id }) => id === sessionStorage.getItem(personKey)), 0);
 personField.addEventListener("change", () => sessionStorage.setItem(personKey, personField.value));
 
 // A pasted token stays in its field. It is never written to the browser's storage.
 const caller = () => people[personField.selectedIndex] ?? { token: tokenField.value.trim() };
 
-/** Values for `$taskId` and `$entryId`, from the last reply that showed a task with its entry. */
-let remembered = {};
-remember(JSON.parse(sessionStorage.getItem(taskKey)));
+// A task belongs to one space, and a token names its space, as in qrt_SPACE_RANDOM.
+const taskKeyFor = (token) => `playground:task:${/qrt_(.+)_/.exec(token)?.[1] ?? "default"}`;
+
+/** The task for `$taskId` and `$entryId`: the last that a reply in this token's space showed with its entry. */
+const rememberedTask = (token) => JSON.parse(sessionStorage.getItem(taskKeyFor(token)));
+
+showRemembered(caller().token);
+tokenField.addEventListener("input", () => showRemembered(caller().token));
 
 function findTask(value) {
   if (value === null || typeof value !== "object") return undefined;
@@ -34,16 +38,22 @@ function findTask(value) {
   return Object.values(value).map(findTask).find(Boolean);
 }
 
-function remember(task) {
+function remember(task, token) {
   if (!task) return;
-  remembered = { taskId: task.id, entryId: task.entry.id };
-  sessionStorage.setItem(taskKey, JSON.stringify({ id: task.id, title: task.title, entry: { id: task.entry.id, step: task.entry.step } }));
-  const step = task.entry.step ? ` at ${task.entry.step}` : "";
-  document.querySelector("#task").textContent = `$taskId and $entryId: “${task.title ?? task.id}”${step}`;
+  sessionStorage.setItem(taskKeyFor(token), JSON.stringify({ id: task.id, title: task.title, entry: { id: task.entry.id, step: task.entry.step } }));
+  showRemembered(token);
+}
+
+function showRemembered(token) {
+  const task = rememberedTask(token);
+  const step = task?.entry.step ? ` at ${task.entry.step}` : "";
+  document.querySelector("#task").textContent = task ? `$taskId and $entryId: “${task.title ?? task.id}”${step}` : "";
 }
 
 /** Fills in only required variables, so that an optional filter stays unset. */
-function withRemembered(operation, variables) {
+function withRemembered(operation, variables, token) {
+  const task = rememberedTask(token);
+  const remembered = { taskId: task?.id, entryId: task?.entry.id };
   const required = (operation?.variableDefinitions ?? [])
     .filter((definition) => definition.type.kind === "NonNullType" && !definition.defaultValue)
     .map((definition) => definition.variable.name.value);
@@ -54,7 +64,7 @@ async function post(params, headers) {
   headers.set("Content-Type", "application/json");
   const response = await fetch("/graphql", { method: "POST", headers, body: JSON.stringify(params) });
   const result = JSON.parse(await response.text());
-  remember(findTask(result.data));
+  remember(findTask(result.data), headers.get("Authorization"));
   return result;
 }
 
@@ -72,11 +82,11 @@ function operationIn(query, name) {
 function fetcher({ query, operationName: named, variables }, options) {
   const operation = operationIn(query, named);
   const operationName = operation?.name?.value;
-  const params = { query, operationName, variables: withRemembered(operation, variables) };
 
   const { id, token } = caller();
   const headers = new Headers(options?.headers);
   if (token && !headers.has("Authorization")) headers.set("Authorization", `Bearer ${token}`);
+  const params = { query, operationName, variables: withRemembered(operation, variables, headers.get("Authorization")) };
 
   if (operation?.operation !== "subscription") return post(params, headers);
   return subscribe(params, headers, `${operationName ?? "Subscription"}${id ? ` as ${id}` : ""}`);

@@ -578,6 +578,17 @@ export type ClosureInput = {
   reason?: string | null | undefined;
 };
 
+export type CreateSpaceInput = {
+  /** Up to 40 letters, digits, `_` and `-`. It is stored in lower case. */
+  name: string;
+  /** A name from `--space-db`. Leave it out for the server's own database. */
+  database?: string | null | undefined;
+};
+
+export type SpaceInput = {
+  name: string;
+};
+
 export type ActorPageQueryVariables = Exact<{
   id: string;
 }>;
@@ -872,7 +883,7 @@ export type DecideSelectedMutation = { recordDecision: { task: { outcome: Outcom
 export type ViewerQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type ViewerQuery = { viewerScopes: Array<Scope> | null, viewer: { admin: boolean, auditor: boolean, id: string, name: string } };
+export type ViewerQuery = { viewerScopes: Array<Scope> | null, space: { name: string }, viewer: { admin: boolean, auditor: boolean, id: string, name: string } };
 
 export type DelegationFragment = { id: string, workflow: string | null, from: string, until: string, uselessBecause: string | null, holder: { id: string, name: string }, delegate: { id: string, name: string } };
 
@@ -1074,6 +1085,36 @@ export type InboxCountQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type InboxCountQuery = { inbox: { totalCount: number } };
+
+export type SpacesQueryVariables = Exact<{
+  after?: string | null | undefined;
+}>;
+
+
+export type SpacesQuery = { spaces: { pageInfo: { hasNextPage: boolean, endCursor: string | null }, nodes: Array<{ name: string, database: string | null }> } };
+
+export type CreateSpaceMutationVariables = Exact<{
+  input: CreateSpaceInput;
+}>;
+
+
+export type CreateSpaceMutation = { createSpace: { secret: string, space: { name: string } } | null };
+
+export type CreateSpaceTokenMutationVariables = Exact<{
+  input: SpaceInput;
+}>;
+
+
+export type CreateSpaceTokenMutation = { createSpaceToken: { secret: string, space: { name: string } } | null };
+
+export type SpaceTokenFragment = { secret: string, space: { name: string } };
+
+export type DeleteSpaceMutationVariables = Exact<{
+  input: SpaceInput;
+}>;
+
+
+export type DeleteSpaceMutation = { deleteSpace: { removed: boolean } | null };
 
 export type AnyApprovalQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -1670,6 +1711,14 @@ export const CandidateFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
   id
   name
 }`, {"fragmentName":"Candidate"}) as unknown as TypedDocumentString<CandidateFragment, unknown>;
+export const SpaceTokenFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
+    fragment SpaceToken on SpacePayload {
+  space {
+    name
+  }
+  secret
+}
+    `, {"fragmentName":"SpaceToken"}) as unknown as TypedDocumentString<SpaceTokenFragment, unknown>;
 export const DataFieldFragmentDoc = /*#__PURE__*/ new TypedDocumentString(`
     fragment DataField on DataField {
   ...SingleField
@@ -2941,6 +2990,9 @@ export const DecideSelectedDocument = /*#__PURE__*/ new TypedDocumentString(`
 }`) as unknown as TypedDocumentString<DecideSelectedMutation, DecideSelectedMutationVariables>;
 export const ViewerDocument = /*#__PURE__*/ new TypedDocumentString(`
     query Viewer {
+  space {
+    name
+  }
   viewerScopes
   viewer {
     ...Person
@@ -3287,6 +3339,51 @@ export const InboxCountDocument = /*#__PURE__*/ new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<InboxCountQuery, InboxCountQueryVariables>;
+export const SpacesDocument = /*#__PURE__*/ new TypedDocumentString(`
+    query Spaces($after: String) {
+  spaces(after: $after) {
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+    nodes {
+      name
+      database
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SpacesQuery, SpacesQueryVariables>;
+export const CreateSpaceDocument = /*#__PURE__*/ new TypedDocumentString(`
+    mutation CreateSpace($input: CreateSpaceInput!) {
+  createSpace(input: $input) {
+    ...SpaceToken
+  }
+}
+    fragment SpaceToken on SpacePayload {
+  space {
+    name
+  }
+  secret
+}`) as unknown as TypedDocumentString<CreateSpaceMutation, CreateSpaceMutationVariables>;
+export const CreateSpaceTokenDocument = /*#__PURE__*/ new TypedDocumentString(`
+    mutation CreateSpaceToken($input: SpaceInput!) {
+  createSpaceToken(input: $input) {
+    ...SpaceToken
+  }
+}
+    fragment SpaceToken on SpacePayload {
+  space {
+    name
+  }
+  secret
+}`) as unknown as TypedDocumentString<CreateSpaceTokenMutation, CreateSpaceTokenMutationVariables>;
+export const DeleteSpaceDocument = /*#__PURE__*/ new TypedDocumentString(`
+    mutation DeleteSpace($input: SpaceInput!) {
+  deleteSpace(input: $input) {
+    removed
+  }
+}
+    `) as unknown as TypedDocumentString<DeleteSpaceMutation, DeleteSpaceMutationVariables>;
 export const AnyApprovalDocument = /*#__PURE__*/ new TypedDocumentString(`
     query AnyApproval {
   tasks(filter: {outcome: [APPROVED, DONE]}, first: 1) {

@@ -1,5 +1,5 @@
 import type { Scope } from "../api/generated";
-import { useViewer, type Viewer } from "./viewer";
+import { defaultSpace, useViewer, type Viewer } from "./viewer";
 
 const has = ({ scopes }: Viewer, scope: Scope) => !scopes || scopes.includes(scope);
 
@@ -16,6 +16,8 @@ const rights = {
   directory: (viewer) => viewer.admin && has(viewer, "DIRECTORY"),
   /** Make any change that only admins may make. */
   administer: (viewer) => viewer.admin && !viewer.scopes,
+  /** List, create and delete spaces, and bind people to single sign-on. A space's own admin is only a customer. */
+  operate: (viewer) => viewer.admin && !viewer.scopes && viewer.space === defaultSpace,
 } satisfies Record<string, (viewer: Viewer) => boolean>;
 
 export type Right = keyof typeof rights;

@@ -5,7 +5,11 @@ import { useTabState } from "../ui/store";
 export type Viewer = ViewerQuery["viewer"] & {
   /** Null if the token has all of the actor's rights. `useMay` tells what they allow. */
   scopes: ViewerQuery["viewerScopes"];
+  /** The name of the token's space. */
+  space: string;
 };
+
+export const defaultSpace = "default";
 
 export const ViewerContext = createContext<Viewer | null>(null);
 
@@ -15,7 +19,15 @@ export function useViewer(): Viewer {
   return viewer;
 }
 
+/** The key under which the browser stores one kind of thing for the viewer. The same id in two spaces is two people. */
+export function useStorageKey(kind: string): string {
+  const { space, id } = useViewer();
+  return `quorate${space === defaultSpace ? "" : `/${space}`}.${kind}.${id}`;
+}
+
+export const useDraftKey = (name: string) => `${useStorageKey("draft")}.${name}`;
+
 /** What the viewer has typed and not yet sent. It survives errors, reloads and an expired token. */
 export function useDraft<T>(name: string, empty: T) {
-  return useTabState(`quorate.draft.${useViewer().id}.${name}`, empty);
+  return useTabState(useDraftKey(name), empty);
 }

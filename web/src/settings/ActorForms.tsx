@@ -151,6 +151,7 @@ function ActorFields({ actor }: { actor?: ActorDetailFragment }) {
 function AccessFields({ actor }: { actor: ActorDetailFragment }) {
   const oidc = useQuery({ queryKey: ["config"], queryFn: loadConfig }).data?.oidc;
   const mayAdminister = useMay("administer");
+  const mayBind = useMay("operate");
   const isViewer = useViewer().id === actor.id;
   const boundTo = actor.identity?.subject ?? "";
   const [subject, setSubject] = useState(boundTo);
@@ -159,7 +160,7 @@ function AccessFields({ actor }: { actor: ActorDetailFragment }) {
   if (actor.id === builtInAdmin) return <p className="hint">This built-in actor is always an active admin.</p>;
   return (
     <>
-      {oidc && mayAdminister && (
+      {oidc && mayBind && (
         <>
           <input type="hidden" name="issuer" value={oidc.issuer} />
           <input type="hidden" name="claim" value={oidc.subjectClaim ?? "sub"} />

@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { useMay } from "../auth/rights";
 import { useViewer } from "../auth/viewer";
 import { Calendars } from "../calendars/Calendars";
 import { Field } from "../ui/forms";
@@ -9,22 +10,23 @@ import { Actors } from "./Actors";
 import { Delegations } from "./Delegations";
 import { Groups } from "./Groups";
 import { Section } from "./Section";
+import { Spaces } from "./Spaces";
 import { Tokens } from "./Tokens";
 import { Webhooks } from "./Webhooks";
 
-const sections = [
-  { name: "tokens", Body: Tokens },
-  { name: "delegations", Body: Delegations },
-  { name: "actors", Body: Actors, adminOnly: true, auditorsRead: true },
-  { name: "groups", Body: Groups, adminOnly: true },
-  { name: "calendars", Body: Calendars, adminOnly: true },
-  { name: "webhooks", Body: Webhooks, adminOnly: true },
-  { name: "appearance", Body: Appearance },
-];
-
 export default function Settings({ section = "tokens" }: { section?: string }) {
   const { admin, auditor } = useViewer();
-  const offered = sections.filter(({ adminOnly, auditorsRead }) => admin || !adminOnly || (auditor && auditorsRead));
+  const mayOperate = useMay("operate");
+  const offered = [
+    { name: "tokens", Body: Tokens, shown: true },
+    { name: "delegations", Body: Delegations, shown: true },
+    { name: "actors", Body: Actors, shown: admin || auditor },
+    { name: "groups", Body: Groups, shown: admin },
+    { name: "calendars", Body: Calendars, shown: admin },
+    { name: "webhooks", Body: Webhooks, shown: admin },
+    { name: "spaces", Body: Spaces, shown: mayOperate },
+    { name: "appearance", Body: Appearance, shown: true },
+  ].filter(({ shown }) => shown);
   const Body = offered.find(({ name }) => name === section)?.Body;
   if (!Body) return <NotFound>There are no such settings, or they are for admins.</NotFound>;
   return (
@@ -46,6 +48,7 @@ const shortcuts = [
   ["t", "Go to all tasks"],
   ["n", "Start a new task"],
   ["j, k", "Go down and up a list; Enter opens the task"],
+  ["x, a", "In the inbox: select a task; review the approval of those selected"],
   ["/", "Search all tasks"],
   ["Ctrl+Enter", "Send a comment"],
 ];

@@ -2,14 +2,13 @@ import { lazy, Suspense, useState } from "react";
 import { AnyApprovalDocument } from "../api/generated";
 import { useGraph } from "../api/hooks";
 import { useMay } from "../auth/rights";
-import { useViewer } from "../auth/viewer";
+import { useStorageKey } from "../auth/viewer";
 
 const Steps = lazy(() => import("./Steps"));
 
-/** Leads an admin to the server's first approval. It shows nothing once a task has been approved. */
+/** Leads an admin to the space's first approval. It shows nothing once a task has been approved. */
 export function StartGuide() {
-  const viewer = useViewer();
-  const key = `quorate.guide-hidden.${viewer.id}`;
+  const key = useStorageKey("guide-hidden");
   const [hidden, setHidden] = useState(() => localStorage.getItem(key) !== null);
   const offered = useMay("administer") && !hidden;
   const approved = useGraph(AnyApprovalDocument, offered ? {} : null).data?.tasks.nodes;

@@ -1,6 +1,7 @@
 import { ChevronRight, SearchX } from "lucide-react";
-import { useEffect, type ReactNode } from "react";
+import { use, useEffect, type ReactNode } from "react";
 import { Link } from "wouter";
+import { defaultSpace, ViewerContext } from "../auth/viewer";
 import { Empty } from "./states";
 import { createStore, useStore } from "./store";
 
@@ -9,9 +10,10 @@ export const inboxCount = createStore(0);
 
 export function useTitle(title: string) {
   const count = useStore(inboxCount);
+  const space = use(ViewerContext)?.space ?? defaultSpace;
   useEffect(() => {
-    document.title = `${count ? `(${count}) ` : ""}${title} · Quorate`;
-  }, [count, title]);
+    document.title = `${count ? `(${count}) ` : ""}${title} · ${space === defaultSpace ? "" : `${space} · `}Quorate`;
+  }, [count, title, space]);
 }
 
 interface Props {

@@ -4,7 +4,7 @@ import { useLocation } from "wouter";
 import { hasCode } from "../api/client";
 import { CheckWorkflowDocument } from "../api/generated";
 import { useCommand, useConnection, type Send } from "../api/hooks";
-import { useDraft } from "../auth/viewer";
+import { useDraft, useDraftKey } from "../auth/viewer";
 import { DialogButton } from "../ui/Dialog";
 import { EditConflict } from "../ui/EditConflict";
 import { Page } from "../ui/Page";
@@ -62,7 +62,7 @@ export function Editor({ name, draftName, start, stored, children }: Props) {
   const hasConflict = !sameVersion(base, newest);
   const check = useCheck(source);
   const namedInFile = check.data?.name;
-  useAskBeforeLeaving(draft !== null);
+  useAskBeforeLeaving(useDraftKey(`workflow.${draftName}`));
 
   async function review(send: Send) {
     const compared = await compare(send, source);

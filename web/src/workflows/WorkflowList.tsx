@@ -8,7 +8,7 @@ import { Empty, Loaded } from "../ui/states";
 import { Ago } from "../ui/Time";
 import { useFreshWorkflows } from "./fresh";
 
-export function WorkflowList() {
+export default function WorkflowList() {
   const mayEdit = useMay("administer");
   useFreshWorkflows(WorkflowsDocument);
   return (
