@@ -49,8 +49,8 @@ func BackupSpaces(ctx context.Context, name, to, space string) ([]string, error)
 }
 
 // Copy moves every space of a SQLite database into an empty PostgreSQL one, and calls copied after each
-// table. If it fails, the target is still empty. No server may be running on the
-// source, since what it committed afterwards would be left behind.
+// table, except the empty ones of other spaces than the default one. If it fails, the target is still empty.
+// No server may be running on the source, since what it committed afterwards would be left behind.
 func Copy(ctx context.Context, from, to string, copied func(table string, rows int64)) error {
 	return CopySpaces(ctx, from, to, AllSpaces, copied)
 }

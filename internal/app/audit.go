@@ -66,28 +66,32 @@ func reportDefaultSpace(out io.Writer, result store.SpaceAudit) error {
 	return nil
 }
 
-// reportSpaces prints a line for each space. Its error names those that did not pass.
+// reportSpaces prints a line for each space. Its error describes the first that did not pass.
 func reportSpaces(out io.Writer, results []store.SpaceAudit) error {
-	var failures []string
+	var failures []error
 	for _, result := range results {
+		var problem string
 		switch {
 		case result.Err != nil:
-			fmt.Fprintf(out, "%s: The log cannot be read.\n", result.Space)
-			failures = append(failures, fmt.Sprintf("cannot read the space %s: %v", result.Space, result.Err))
+			problem = "the log cannot be read: " + result.Err.Error()
 		case result.Fault != "":
-			fmt.Fprintf(out, "%s: The log has a fault at cursor %d.\n", result.Space, result.FaultCursor)
-			failures = append(failures, fmt.Sprintf("in the space %s, %s", result.Space, result.Fault))
+			problem = result.Fault
 		case len(result.Missing) > 0:
-			fmt.Fprintf(out, "%s: The log lacks a hash that was given.\n", result.Space)
-			failures = append(failures, fmt.Sprintf("in the space %s, %s, or it is another space's hash and needs that space's name in --space", result.Space, describeMissing(result.Missing)))
+			problem = describeMissing(result.Missing) + "; for another space's hash, name that space with --space"
 		default:
 			fmt.Fprintf(out, "%s: %s\n", result.Space, describeIntact(result.AuditReport))
+			continue
 		}
+		fmt.Fprintf(out, "%s: Failed: %s\n", result.Space, problem)
+		failures = append(failures, fmt.Errorf("in the space %s, %s", result.Space, problem))
 	}
-	if len(failures) > 0 {
-		return errors.New(strings.Join(failures, "; "))
+	switch len(failures) {
+	case 0:
+		return nil
+	case 1:
+		return failures[0]
 	}
-	return nil
+	return fmt.Errorf("%d spaces failed; %w", len(failures), failures[0])
 }
 
 func describeIntact(report store.AuditReport) string {

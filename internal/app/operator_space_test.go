@@ -15,6 +15,7 @@ import (
 
 	"github.com/quorate/quorate/internal/app"
 	"github.com/quorate/quorate/internal/client/cli/verifycmd"
+	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/testenv"
 	"github.com/quorate/quorate/store"
 	"github.com/quorate/quorate/store/storetest"
@@ -238,6 +239,25 @@ func TestAnAuditNamesTheSpaceWithTheFault(t *testing.T) {
 		expectPart(t, audit("--space", "zeta"), "zeta: The log is intact")
 		expectPart(t, audit("--space", "default"), "The log is intact")
 		expectPart(t, must(store.Audit(t.Context(), db, nil)).Fault, "in the space acme, event 2 ")
+		column(t, db, "zeta", "DELETE FROM %s WHERE cursor = 1", "events")
+		expectPart(t, audit(), "error: 2 spaces failed; in the space acme, event 2 ")
+	})
+}
+
+func TestAToolsChangeGivesARestingSpaceWork(t *testing.T) {
+	t.Parallel()
+	storetest.Each(t, func(t *testing.T, db string) {
+		server := must(store.Open(t.Context(), db, store.Options{}))
+		defer server.Close()
+		spaces := must(server.Spaces(nil))
+		defer spaces.Close()
+		if _, _, err := spaces.Create(t.Context(), approval.As(approval.AdminID), approval.BeginSpace{Name: "acme"}); err != nil {
+			t.Fatal(err)
+		}
+		due := func() string { return fmt.Sprint(len(must(spaces.Due(t.Context(), "")))) }
+		expectText(t, "spaces with work at first", due(), "0")
+		expectPart(t, operate("keys", "add", "--db", db, "--space", "acme"), "waiting")
+		expectText(t, "spaces with work after the change", due(), "1")
 	})
 }
 
@@ -246,7 +266,7 @@ func TestToolsReachASpaceInAnotherDatabase(t *testing.T) {
 	db, eu := storetest.Postgres(t), "eu="+storetest.Postgres(t)
 	s := testenv.Start(t, db, func(c *app.Config) { c.SpaceDBs = []string{eu} })
 	s.Space("acme", testenv.Vars{"database": "eu"})
-	expectPart(t, operate("audit", "verify", "--db", db), `error: cannot read the space acme: the space acme is in the database "eu"; give --space-db eu=URL`)
+	expectPart(t, operate("audit", "verify", "--db", db), `error: in the space acme, the log cannot be read: the space acme is in the database "eu"; give --space-db eu=URL`)
 	expectPart(t, operate("audit", "verify", "--db", db, "--space-db", eu), "acme: The log is intact")
 	token := strings.TrimSpace(operate("admin-token", "--db", db, "--space-db", eu, "--space", "acme"))
 	expectText(t, "the token's space", s.Client(token).Do("{space {name}}", nil).Text("space.name"), "acme")

@@ -64,7 +64,11 @@ func (c *copier) fillSchema(ctx context.Context, source *database.DB, name, id s
 		if _, err := tx.Exec(ctx, "SET LOCAL search_path = "+quotedSchema(id)); err != nil {
 			return err
 		}
-		return copyTables(ctx, source, tx, func(table string, rows int64) { c.copied(name+"/"+table, rows) })
+		return copyTables(ctx, source, tx, func(table string, rows int64) {
+			if rows > 0 { // Most tables of most spaces are empty.
+				c.copied(name+"/"+table, rows)
+			}
+		})
 	})
 }
 
