@@ -129,7 +129,7 @@ func TestAReceiptNamesItsSpaceAndVerifiesOnlyWithThatSpacesKeys(t *testing.T) {
 			if err := json.Unmarshal([]byte(keys), &set); err != nil {
 				t.Fatal(err)
 			}
-			claims, err := receipt.Verify(signed, set, receipt.Policy{}, time.Now())
+			claims, err := receipt.Verify(signed, set, receipt.Policy{Space: "acme"}, time.Now())
 			if verified := err == nil && claims.Space == "acme"; verified != (query == "?space=acme") {
 				t.Errorf("the keys at %q gave %+v, %v", query, claims, err)
 			}
