@@ -135,6 +135,16 @@ test("an inactive approver is named and replaced, and a seat that cannot count g
       "Lee Novak seated Cy Tanaka as approver at Review",
       "Lee Novak excused Gus Berg as approver at Review",
     ]);
+
+  await app.command("lee", "addSeat", {
+    taskId: task.id,
+    role: "approver",
+    holder: "gus",
+    required: true,
+    everyStep: true,
+  });
+  await click(gus, "Excuse");
+  await see(dialogOf(lee), "Their decision as approver at every step will not be needed.");
 });
 
 test("the history says who did what, and dialogs warn about a running job and a receipt", async () => {
@@ -227,8 +237,17 @@ test("the form moves on to the viewer's other role, but not after a lost reply",
   const task = await app.command("eve", "createTask", { workflow: "roles", title: "Contract" });
   const ana = await app.open("ana", task.path);
   const role = () => ana.getByLabel("Deciding as").evaluate((select) => select.selectedOptions[0].text);
-  await click(ana, "Approve");
+  await button(ana, "Approve").focus();
+  await ana.keyboard.press("Enter");
   await expect.poll(role).toBe("finance");
+  // Neither a second Enter nor the second half of a double click decides in the new role.
+  await expect.poll(() => button(ana, "Approve").isEnabled()).toBe(true);
+  await ana.keyboard.press("Enter");
+  await button(ana, "Approve").hover();
+  await ana.mouse.down({ clickCount: 2 });
+  await ana.mouse.up({ clickCount: 2 });
+  expect(await button(ana, "Approve").isEnabled()).toBe(true);
+  expect(await role()).toBe("finance");
 
   await loseReplyTo(ana, "RecordDecision");
   await click(ana, "Approve");

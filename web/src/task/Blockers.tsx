@@ -57,7 +57,9 @@ function Absentee({ task, role, holder, canExcuse }: AbsenteeProps) {
   const [substitute, setSubstitute] = useState("");
   const place = { taskId: task.id, step: task.step.name, role };
   const instead: AddSeatInput = { ...place, holder: substitute, insteadOf: holder };
-  const where = `as ${role} at ${capitalize(task.step.title)}`;
+  // A seat that was made at this step is changed itself, and so wherever it counts.
+  const own = task.taskSeats.find((seat) => seat.step === place.step && seat.role === role && seat.holder === holder);
+  const where = `as ${role} at ${own?.everyStep ? "every step" : capitalize(task.step.title)}`;
   // No seat can excuse an actor who does not exist.
   const manages = task.viewerCan.manage && person !== null;
   return (
