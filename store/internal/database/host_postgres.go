@@ -31,6 +31,8 @@ const (
 	// sharedLifetime bounds PostgreSQL's memory: a connection remembers every table that it has used.
 	sharedLifetime = 2 * time.Minute
 	dropTimeout    = time.Minute
+	// dropLockTimeout is how long erasing a space waits for whoever is using its tables, as pg_dump does for hours.
+	dropLockTimeout = "2s"
 )
 
 // postgresHost keeps each space in a schema. Its spaces share connections, and no connection belongs to
@@ -47,6 +49,8 @@ type postgresHost struct {
 	hasAlarms  atomic.Bool
 	// migrating has one place, because a migration takes two connections.
 	migrating *semaphore.Weighted
+	// dropping has one place, so that deleted spaces cannot take the others' connections.
+	dropping *semaphore.Weighted
 }
 
 // sharedPools are the connections of the spaces in one database.
@@ -57,7 +61,7 @@ type sharedPools struct {
 }
 
 func newPostgresHost(config *pgx.ConnConfig, poolSize int, own *DB) *postgresHost {
-	return &postgresHost{config: config, poolSize: poolSize, logger: own.logger, own: own, migrating: semaphore.NewWeighted(1)}
+	return &postgresHost{config: config, poolSize: poolSize, logger: own.logger, own: own, migrating: semaphore.NewWeighted(1), dropping: semaphore.NewWeighted(1)}
 }
 
 // connect returns the pools. Callers that arrive before there are any share one attempt.
@@ -117,6 +121,8 @@ func (h *postgresHost) forAlarms(ctx context.Context) (*DB, error) {
 		return nil, err
 	}
 	if !exists {
+		ctx, cancel := context.WithTimeout(ctx, readTimeout)
+		defer cancel()
 		// Statements without parameters that are sent together are one transaction.
 		if _, err := db.Readers.ExecContext(ctx, fmt.Sprintf("SELECT pg_advisory_xact_lock(%d); %s", lockKey(alarmsTable), createAlarms)); err != nil {
 			return nil, h.explain(db, err)
@@ -174,8 +180,10 @@ func (h *postgresHost) Open(ctx context.Context, id string, mode Mode, logger *s
 	if _, err := h.forAlarms(ctx); err != nil {
 		return nil, err
 	}
-	if db.checkFormat(ctx) == nil {
-		return db, nil
+	checking, cancel := context.WithTimeout(ctx, ConnectTimeout)
+	defer cancel()
+	if err := db.checkFormat(checking); err == nil || checking.Err() != nil || db.transient(err) {
+		return db.opened(err)
 	}
 	return db.opened(h.migrate(ctx, db.Readers, id))
 }
@@ -200,7 +208,12 @@ func (h *postgresHost) Drop(ctx context.Context, id string) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, dropTimeout)
 	defer cancel()
-	if _, err := pools.plain.Readers.ExecContext(ctx, "DROP SCHEMA IF EXISTS "+quotedSchema(id)+" CASCADE"); err != nil {
+	if err := h.dropping.Acquire(ctx, 1); err != nil {
+		return pools.plain.translate(err)
+	}
+	defer h.dropping.Release(1)
+	drop := fmt.Sprintf("SET LOCAL lock_timeout = '%s'; DROP SCHEMA IF EXISTS %s CASCADE", dropLockTimeout, quotedSchema(id))
+	if _, err := pools.plain.Readers.ExecContext(ctx, drop); err != nil {
 		return pools.plain.translate(err)
 	}
 	_, err = pools.plain.Readers.ExecContext(ctx, "DELETE FROM "+alarmsTable+" WHERE space = $1", id)
@@ -209,6 +222,8 @@ func (h *postgresHost) Drop(ctx context.Context, id string) error {
 
 // Watch gives a due alarm to each space that has none, such as one that was restored from a dump.
 func (h *postgresHost) Watch(ctx context.Context, ids []string) error {
+	ctx, cancel := context.WithTimeout(ctx, readTimeout)
+	defer cancel()
 	db, err := h.forAlarms(ctx)
 	if err != nil {
 		return err
