@@ -137,9 +137,11 @@ func (a *attempts) sendInOrder(sequence []outgoing) error {
 			a.closeWindow() // Otherwise a later part could overtake the rest of this sequence.
 			return err
 		}
-		ctx, cancel := context.WithTimeout(a.sending, attemptTimeout)
-		o := send(ctx)
-		cancel()
+		o, attempted := a.send(send)
+		if !attempted {
+			a.closeWindow()
+			return nil
+		}
 		if o.err != nil && a.sending.Err() != nil {
 			return nil //nolint:nilerr // Shutting down is not the receiver's fault.
 		}
@@ -149,6 +151,19 @@ func (a *attempts) sendInOrder(sequence []outgoing) error {
 		a.record(next.Delivery, o)
 	}
 	return nil
+}
+
+func (a *attempts) send(send sendFunc) (_ outcome, attempted bool) {
+	if a.round.Webhook == nil {
+		return a.sendMail(send)
+	}
+	return a.sendInTime(send), true
+}
+
+func (a *attempts) sendInTime(send sendFunc) outcome {
+	ctx, cancel := context.WithTimeout(a.sending, attemptTimeout)
+	defer cancel()
+	return send(ctx)
 }
 
 // prepare waits for a delivery's turn and writes its message. It returns nil if the window closes first.

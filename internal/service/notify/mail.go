@@ -27,6 +27,7 @@ type mailer struct {
 	options     []mail.Option
 	from        *netmail.Address
 	publicURL   string
+	account     *mailAccount
 }
 
 // newMailer returns nil when no mail server is set.
@@ -50,7 +51,7 @@ func newMailer(config Config) (*mailer, error) {
 		return nil, malformed
 	}
 
-	m := &mailer{host: u.Hostname(), implicitTLS: u.Scheme == "smtps", publicURL: config.PublicURL}
+	m := &mailer{host: u.Hostname(), implicitTLS: u.Scheme == "smtps", publicURL: config.PublicURL, account: newMailAccount()}
 	if m.from, err = netmail.ParseAddress(cmp.Or(config.MailFrom, defaultSender(config.PublicURL))); err != nil {
 		return nil, fmt.Errorf("--mail-from %q is not a valid mail address; write it as approvals@example.com or as 'Approvals <approvals@example.com>'", config.MailFrom)
 	}

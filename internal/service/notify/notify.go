@@ -89,6 +89,7 @@ func New(ctx context.Context, s *store.Store, config Config, log *slog.Logger) (
 func (n *Notifier) ForSpace(ctx context.Context, s *store.Store, log *slog.Logger) (*Notifier, error) {
 	other := &Notifier{store: s, log: log, webhooks: newPoster(n.webhooks.publicURL, publicOr(errNeverPrivate)), mail: n.mail, throttle: n.throttle}
 	other.senders = semaphore.NewWeighted(webhook.MaxInSpace)
+	other.webhooks.hidesAddresses = true
 	other.webhooks.keepIdle(webhook.MaxInSpace * lanes)
 	return other, other.prepare(ctx)
 }
@@ -101,7 +102,7 @@ func (n *Notifier) prepare(ctx context.Context) error {
 	if err := n.store.OpenMail(ctx); err != nil {
 		return err
 	}
-	return n.store.ResumeMail(ctx)
+	return n.resumeMail(ctx)
 }
 
 // SendsMail reports whether the notifier has a mail server.
@@ -211,11 +212,8 @@ func (n *Notifier) webhookRound(ctx context.Context, id string) (more bool, err 
 
 // mailRound waits for other spaces' rounds, because a mail server limits the connections of each sender.
 func (n *Notifier) mailRound(ctx context.Context) (more bool, err error) {
-	if n.throttle.mailRounds.Acquire(ctx, 1) != nil {
-		return false, nil //nolint:nilerr // The notifier is stopping.
-	}
-	defer n.throttle.mailRounds.Release(1)
-	return n.round(ctx, store.MailChannel)
+	inPlace(ctx, n.throttle.mailRounds, func() { more, err = n.round(ctx, store.MailChannel) })
+	return more, err
 }
 
 // start repeats a step for as long as it says that there is more. If a job of that name is running, it returns false instead.

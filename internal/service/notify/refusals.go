@@ -62,7 +62,7 @@ func judgeRefusal(stage mailStage, reply *textproto.Error) outcome {
 	text, permanent := addresses.ReplaceAllString(reply.Msg, ""), reply.Code >= 500
 	switch {
 	case stage == connecting && (permanent || reply.Code == temporarySignInFailure):
-		o.pause = pauseAfterSignIn
+		o.pause, o.signInRefused = pauseAfterSignIn, true
 	case !permanent:
 	case stage == namingSender || blamesSender.MatchString(text):
 		o.pause = pauseAfterSender

@@ -60,6 +60,8 @@ type outcome struct {
 	final  bool          // Another attempt would not help.
 	gone   bool          // The receiver wants nothing more.
 	pause  time.Duration // How long the whole channel must send nothing.
+	// signInRefused says that the pause is the fault of the mail account, and so holds for every space.
+	signInRefused bool
 	// reply is what a webhook's receiver said about a failure. It may repeat the request, so it is never logged.
 	reply string
 }

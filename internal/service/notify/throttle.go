@@ -3,6 +3,8 @@ package notify
 import (
 	"context"
 	"runtime"
+	"sync"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
@@ -14,6 +16,8 @@ const (
 	// A large event counts as one more attempt for each bytesPerAttempt, up to heaviestAttempt.
 	bytesPerAttempt = 8 << 10
 	heaviestAttempt = 16
+	// longestHold is how long the other spaces wait for one whose database has stalled.
+	longestHold = time.Second
 )
 
 // throttle keeps the channels of all spaces together from taking the processor and the memory that
@@ -21,7 +25,7 @@ const (
 type throttle struct {
 	attempts   *rate.Limiter
 	readers    *semaphore.Weighted
-	mailRounds *semaphore.Weighted
+	mailRounds *semaphore.Weighted // It lines the spaces up for the mail server.
 }
 
 func newThrottle() *throttle {
@@ -40,10 +44,18 @@ func (t *throttle) awaitAttempt(ctx context.Context, bytes int) bool {
 
 // read runs a function that reads events or tasks, when few others do. It returns false if ctx ends first.
 func (t *throttle) read(ctx context.Context, read func()) bool {
-	if t.readers.Acquire(ctx, 1) != nil {
+	return inPlace(ctx, t.readers, read)
+}
+
+// inPlace waits for a place and runs work. If that takes longer than longestHold, it goes on without
+// the place. It returns false if ctx ends first.
+func inPlace(ctx context.Context, places *semaphore.Weighted, work func()) bool {
+	if places.Acquire(ctx, 1) != nil {
 		return false
 	}
-	defer t.readers.Release(1)
-	read()
+	release := sync.OnceFunc(func() { places.Release(1) })
+	defer release()
+	defer time.AfterFunc(longestHold, release).Stop()
+	work()
 	return true
 }

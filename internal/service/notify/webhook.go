@@ -58,6 +58,8 @@ func publicOr(refusal error) addressCheck {
 type poster struct {
 	client    *http.Client
 	publicURL string
+	// hidesAddresses keeps the operator's network out of the errors that a customer reads.
+	hidesAddresses bool
 }
 
 // newPoster allows every address if check is nil.
@@ -88,8 +90,11 @@ func (s *poster) post(ctx context.Context, to *webhook.Webhook, id string, body 
 	}
 	reply, err := s.client.Do(request)
 	if err != nil {
+		if err = cause(err); s.hidesAddresses {
+			err = withoutAddresses(err)
+		}
 		// The error about a reply that is not HTTP quotes that reply.
-		return outcome{err: errors.New(to.HideSecrets(cause(err).Error()))}
+		return outcome{err: errors.New(to.HideSecrets(err.Error()))}
 	}
 	defer reply.Body.Close()
 	text, _ := io.ReadAll(io.LimitReader(reply.Body, maxReply)) // The status decides, even if the body breaks off.
@@ -176,6 +181,17 @@ func cause(err error) error {
 	}
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		return failure.Err
+	}
+	return err
+}
+
+// withoutAddresses strips an error of this server's address, its name server's, and the one that a name resolved to.
+func withoutAddresses(err error) error {
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		return fmt.Errorf("cannot find the address of %s", lookup.Name)
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok && (failure.Source != nil || failure.Addr != nil) {
+		return withoutAddresses(failure.Err)
 	}
 	return err
 }

@@ -193,5 +193,7 @@ func (s *Space) tryToRest(ctx context.Context, cursor int64) (bool, error) {
 	if newest != cursor || !s.notifier.Idle() {
 		return false, nil
 	}
-	return s.Store.Rest(ctx, cursor, s.notifier.SendsMail())
+	rests, err := s.Store.Rest(ctx, cursor, s.notifier.SendsMail())
+	// A delegation may have begun meanwhile, and the alarm knows only of later ones.
+	return rests && s.notifier.Idle(), err
 }
