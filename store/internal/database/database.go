@@ -8,6 +8,7 @@ import (
 	"errors"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -30,6 +31,7 @@ type DB struct {
 	path   string          // On SQLite.
 	config *pgx.ConnConfig // On PostgreSQL.
 	unlock func() error
+	closed atomic.Bool
 
 	alarm  alarm   // It is nil for the default space.
 	schema *schema // It is nil unless this is another space, on PostgreSQL.
@@ -82,6 +84,7 @@ func (db *DB) Close() error {
 	if db.schema != nil {
 		return nil // Its host has the connections.
 	}
+	db.closed.Store(true)
 	var errs []error
 	for _, pool := range []*sqlx.DB{db.Readers, db.Writers} {
 		if pool != nil {
@@ -132,6 +135,8 @@ func (db *DB) translate(err error) error {
 	case err == nil:
 		return nil
 	case errors.Is(err, context.Canceled):
+		return ErrUnavailable
+	case db.IsSpace() && db.closed.Load(): // A deleted space is closed while its requests run.
 		return ErrUnavailable
 	case errors.Is(err, context.DeadlineExceeded) || db.transient(err) || db.schema != nil && isMissingSchema(err):
 		db.problems.Do(func() { db.logger.Warn("the database is not available", "cause", err) })
