@@ -229,12 +229,7 @@ func (s *Store) CountEntries(_ context.Context, queries []HistoryQuery) ([]int, 
 func (s *Store) PastEntries(ctx context.Context, ids []string) (map[string]*approval.Entry, error) {
 	entries := map[string]*approval.Entry{}
 	for chunk := range slices.Chunk(ids, approval.MaxPage) {
-		keys := make([]sqlf.Fragment, len(chunk))
-		for i, id := range chunk {
-			task, n := tables.PartKey(id)
-			keys[i] = sqlf.New("(task = ? AND n = ?)", task, n)
-		}
-		found, err := tables.Bodies[approval.Entry](ctx, s.reader(), sqlf.New("SELECT body FROM entries WHERE ?", sqlf.Join(" OR ", keys)))
+		found, err := tables.Bodies[approval.Entry](ctx, s.reader(), sqlf.New("SELECT body FROM entries WHERE ?", tables.PartsNamed(chunk)))
 		if err != nil {
 			return nil, err
 		}

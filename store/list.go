@@ -113,19 +113,26 @@ func (s *Store) search(ctx context.Context, c approval.Credential, q *TaskQuery)
 }
 
 // confirm loads the tasks that a search found, and passes on those that the rules
-// agree are in the list. The rules may disagree with the search about stand-ins and slates, and about
+// agree are in the list. The rules may disagree with the search about delegates and slates, and about
 // a task that has changed since or waits for its recount.
 func (s *Store) confirm(ctx context.Context, c approval.Credential, q TaskQuery, hits []planner.Hit, listed func(planner.Hit, *approval.Task)) (anyUnreadable bool, _ error) {
 	tasks, unreadable, err := s.log.TasksByNum(ctx, s.reader(), planner.Nums(hits))
 	v, f := s.Viewer(c), planner.Filter(q.Filter)
 	for _, h := range hits {
 		t := tasks[h.Num]
-		if t != nil && f.Admits(t.Entry.Workflow, t.Entry.Step, t.Outcome) && v.Sees(t) &&
-			(f.Version == nil || v.Directory().WorkflowOf(t).Version == *f.Version) &&
-			(!q.Inbox || v.InInbox(t)) && (f.WaitingOn == nil || v.Directory().WaitsOn(t, *f.WaitingOn)) &&
-			(f.Seated == nil || v.Directory().Seated(t, *f.Seated)) && (f.Submitter == nil || v.Directory().IsSubmitter(t, *f.Submitter)) {
+		if t != nil && belongsInList(v, f, t) && (!q.Inbox || v.InInbox(t)) {
 			listed(h, t)
 		}
 	}
 	return len(unreadable) > 0, err
+}
+
+// belongsInList checks visibility, and the parts of a filter about which a search can be wrong.
+func belongsInList(v *approval.Viewer, f planner.Filter, t *approval.Task) bool {
+	dir := v.Directory()
+	return f.Admits(t.Entry.Workflow, t.Entry.Step, t.Outcome) && v.Sees(t) &&
+		(f.Version == nil || dir.WorkflowOf(t).Version == *f.Version) &&
+		(f.WaitingOn == nil || dir.WaitsOn(t, *f.WaitingOn)) &&
+		(f.Seated == nil || dir.Seated(t, *f.Seated)) &&
+		(f.Submitter == nil || dir.IsSubmitter(t, *f.Submitter))
 }

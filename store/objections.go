@@ -21,12 +21,7 @@ func (s *Store) Objections(ctx context.Context, tasks []*approval.Task) ([]TaskD
 	}
 	var objections []TaskDecision
 	for chunk := range slices.Chunk(ids, approval.MaxPage) {
-		keys := make([]sqlf.Fragment, len(chunk))
-		for i, id := range chunk {
-			task, n := tables.PartKey(id)
-			keys[i] = sqlf.New("(task = ? AND n = ?)", task, n)
-		}
-		found, err := tables.Bodies[approval.Decision](ctx, s.reader(), sqlf.New("SELECT body FROM decisions WHERE ? ORDER BY task, n", sqlf.Join(" OR ", keys)))
+		found, err := tables.Bodies[approval.Decision](ctx, s.reader(), sqlf.New("SELECT body FROM decisions WHERE ? ORDER BY task, n", tables.PartsNamed(chunk)))
 		if err != nil {
 			return nil, err
 		}

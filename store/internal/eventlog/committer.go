@@ -86,7 +86,7 @@ func (c *committer) run() {
 	defer close(c.stopped)
 	defer c.writer.Disconnect()
 	for c.awaitTurn() {
-		c.runBatch(nil)
+		c.runBatch(c.take)
 	}
 }
 
@@ -134,9 +134,9 @@ func (c *committer) refuseWaiting(err error) {
 	})
 }
 
-// runBatch runs one transaction, and answers its requests after the commit or its failure. If it is given
-// no requests, it takes them from the queue once it has the write lock, so all that arrive until then can join.
-func (c *committer) runBatch(requests []*Request) {
+// runBatch runs one transaction, and answers its requests after the commit or its failure.
+// It calls take once it has the write lock, so requests that arrive until then can join.
+func (c *committer) runBatch(take func() []*Request) {
 	began, ctx := time.Now(), context.Background()
 	if c.log.db.Remote {
 		var cancel context.CancelFunc
@@ -144,9 +144,7 @@ func (c *committer) runBatch(requests []*Request) {
 		defer cancel()
 	}
 	b, err := c.begin(ctx)
-	if requests == nil {
-		requests = c.take()
-	}
+	requests := take()
 	for _, r := range requests {
 		r.err, r.skipped = nil, false
 	}
@@ -190,8 +188,9 @@ func (c *committer) fail(b *Batch, requests []*Request, err error, took time.Dur
 	code := approval.CodeOf(err)
 	if code == approval.Internal && len(requests) > 1 {
 		// One command is at fault and nothing was committed. Halving the batch finds it, and lets the others succeed.
-		c.runBatch(requests[:len(requests)/2])
-		c.runBatch(requests[len(requests)/2:])
+		half := len(requests) / 2
+		c.runBatch(func() []*Request { return requests[:half] })
+		c.runBatch(func() []*Request { return requests[half:] })
 		return
 	}
 	if code == approval.Unavailable || code == approval.OutcomeUnknown {

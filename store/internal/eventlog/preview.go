@@ -6,7 +6,6 @@ import (
 
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/store/internal/database"
-	"github.com/quorate/quorate/store/internal/sqlf"
 	"github.com/quorate/quorate/store/internal/tables"
 )
 
@@ -22,20 +21,21 @@ func (l *Log) PreviewTask(ctx context.Context, q database.Querier, c approval.Cr
 	return command.Preview(env, c, tables.NewTaskID(env.Now.UnixMicro()), earlier)
 }
 
+// committedByKey returns the committed task that was created with a key, or nil.
 func (l *Log) committedByKey(ctx context.Context, q database.Querier, k authorKey) (*approval.Task, error) {
-	query := sqlf.New("SELECT num FROM tasks WHERE idempotency_key <> '' AND idempotency_key = ? AND author = ?", k.key, k.author)
-	nums, err := database.Select[int64](ctx, q, query)
+	found, err := findKeys(ctx, q, []authorKey{k})
 	if err != nil {
 		return nil, err
 	}
-	if len(nums) == 0 {
+	num, used := found[k]
+	if !used {
 		return nil, nil
 	}
-	tasks, unreadable, err := l.TasksByNum(ctx, q, nums)
-	for _, cause := range unreadable {
+	tasks, unreadable, err := l.TasksByNum(ctx, q, []int64{num})
+	if cause := unreadable[num]; cause != nil {
 		return nil, cause
 	}
-	return tasks[nums[0]], err
+	return tasks[num], err
 }
 
 // previewFiles implements approval.Files for a task that does not exist, and so holds no file.

@@ -8,6 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/quorate/quorate/internal/core/approval"
+	"github.com/quorate/quorate/store/internal/sqlf"
 )
 
 // A task's id is a UUIDv7 whose time, to the microsecond, is unique in its
@@ -44,4 +45,14 @@ func PartKey(id string) (task, n int64) {
 func PartNumber(id string) int {
 	_, n := approval.SplitID(id)
 	return n
+}
+
+// PartsNamed returns the condition that selects the rows of entries or decisions by their ids.
+func PartsNamed(ids []string) sqlf.Fragment {
+	keys := make([]sqlf.Fragment, len(ids))
+	for i, id := range ids {
+		task, n := PartKey(id)
+		keys[i] = sqlf.New("(task = ? AND n = ?)", task, n)
+	}
+	return sqlf.Join(" OR ", keys)
 }
