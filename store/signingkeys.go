@@ -59,18 +59,17 @@ func (s *Store) AddKey(ctx context.Context) (receipt.Key, error) {
 // an unknown key with NotFound, and one that can never sign again with Conflict. For the key that signs, it changes nothing.
 func (s *Store) ActivateKey(ctx context.Context, id string) error {
 	return s.log.Write(ctx, "", func(b *eventlog.Batch) error {
-		switch key, signs, err := findKey(b, id); {
-		case err != nil:
+		key, err := findKey(b, id)
+		if err != nil {
 			return err
-		case signs:
-			return nil
-		case key.Retired:
-			return approval.Refuse(approval.Conflict, "key %s is retired; quorate keys add makes a new one", id)
-		case !key.Waiting:
-			return approval.Refuse(approval.Conflict, "key %s was replaced, and its private half is erased; quorate keys add makes a new one", id)
-		default:
-			return activateKey(b, key)
 		}
+		if key.Signs() {
+			return nil
+		}
+		if err := key.CheckActivate(); err != nil {
+			return err
+		}
+		return activateKey(b, key)
 	})
 }
 
@@ -90,14 +89,15 @@ func (s *Store) RotateKey(ctx context.Context) (receipt.Key, error) {
 // NotFound, and the one that signs with Conflict.
 func (s *Store) RetireKey(ctx context.Context, id string) error {
 	return s.log.Write(ctx, "", func(b *eventlog.Batch) error {
-		key, signs, err := findKey(b, id)
-		switch {
-		case err != nil:
+		key, err := findKey(b, id)
+		if err != nil {
 			return err
-		case signs:
-			return approval.Refuse(approval.Conflict, "key %s signs new receipts; activate another key, or run quorate keys rotate first", id)
-		case key.Retired:
+		}
+		if key.Retired {
 			return nil
+		}
+		if err := key.CheckRetire(); err != nil {
+			return err
 		}
 		if err := b.Exec(sqlf.New("UPDATE signing_keys SET retired_at = ?, private_key = '', waiting = 0 WHERE id = ?", b.Now.UnixMicro(), id)); err != nil {
 			return err
@@ -150,16 +150,16 @@ func recordKeyChange(b *eventlog.Batch, key receipt.Key, what string) error {
 	return nil
 }
 
-func findKey(b *eventlog.Batch, id string) (key receipt.Key, signs bool, err error) {
+func findKey(b *eventlog.Batch, id string) (key receipt.Key, err error) {
 	keys, err := readKeys(b.Ctx, b.Querier())
 	if err != nil {
-		return key, false, err
+		return key, err
 	}
 	i := slices.IndexFunc(keys, func(key receipt.Key) bool { return key.ID == id })
 	if i < 0 {
-		return key, false, approval.Refuse(approval.NotFound, "there is no key %.64q; quorate keys list shows all keys", id)
+		return key, approval.Refuse(approval.NotFound, "there is no key %.64q; quorate keys list shows all keys", id)
 	}
-	return keys[i], i == 0, nil
+	return keys[i], nil
 }
 
 func readKeys(ctx context.Context, q database.Querier) (keys []receipt.Key, err error) {

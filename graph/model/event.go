@@ -24,7 +24,7 @@ type (
 	QuorumEvent struct{ event }
 	// MarkerEvent reports a change to a marker.
 	MarkerEvent struct{ event }
-	// AdminEvent reports a change to workflows, people or webhooks.
+	// AdminEvent reports a change that belongs to no task, such as one to a workflow or an actor.
 	AdminEvent struct{ event }
 )
 

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/quorate/quorate/internal/core/approval"
-	"github.com/quorate/quorate/internal/core/folding"
 )
 
 // Actor is an actor, without the details that the viewer may not see.
@@ -38,42 +37,9 @@ func (v *View) actors(ids []string) []*Actor {
 	return mapSlice(ids, func(id string) *Actor { return &Actor{v.directory().ActorOrUnknown(id), v, page} })
 }
 
-// ActorFilter chooses actors. Its zero value chooses all of them.
-type ActorFilter struct {
-	Search string
-	Active *bool
-	Among  []string // Holders, of which one must cover the actor. Nil for no such limit.
-}
-
-// Actors returns a page of the actors that a filter chooses. The search reads only those addresses
-// that the viewer may see, so it cannot be used to guess the others.
-func (v *View) Actors(filter ActorFilter, first int, after *string) (*ActorConnection, error) {
-	dir := v.directory()
-	ids := dir.ActorIDs()
-	keep := func(wanted func(*approval.Actor) bool) {
-		ids = slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !wanted(dir.Actor(id)) })
-	}
-	if filter.Active != nil {
-		keep(func(a *approval.Actor) bool { return a.Active == *filter.Active })
-	}
-	if search := folding.NewSearch(filter.Search); len(search) > 0 {
-		keep(func(a *approval.Actor) bool {
-			if v.viewer.SeesDetailsOf(a.ID) {
-				return search.Finds(a.ID, a.Name, a.Email)
-			}
-			return search.Finds(a.ID, a.Name)
-		})
-	}
-	if filter.Among != nil {
-		among := map[string]bool{}
-		for _, holder := range filter.Among {
-			among[approval.Normalize(holder)] = true
-		}
-		keep(func(a *approval.Actor) bool {
-			return slices.ContainsFunc(dir.HoldersOf(a.ID), func(holder string) bool { return among[holder] })
-		})
-	}
-	return pageByName("actors", ids, first, after, v.actors)
+// Actors returns a page of the actors that a filter chooses.
+func (v *View) Actors(filter approval.ActorFilter, first int, after *string) (*ActorConnection, error) {
+	return pageByName("actors", v.viewer.FindActors(filter), first, after, v.actors)
 }
 
 // Groups returns the names of the actor's groups.

@@ -25,18 +25,24 @@ func (d *Directory) Inboxes(t *Task, now time.Time) []string {
 	return sortedNames(actors)
 }
 
-// DelegationsBegun counts the delegations that have started. While this count and
-// Version stay the same, no idle task enters an inbox.
-func (d *Directory) DelegationsBegun(now time.Time) (count int) {
-	for _, g := range d.delegations.Scan {
-		if !now.Before(g.From) {
-			count++
-		}
-	}
-	return count
+// InboxState changes whenever a task may have entered an inbox without an event of its own.
+type InboxState struct {
+	version          int64
+	delegationsBegun int
 }
 
-// NextDelegationStart returns when the count of DelegationsBegun next rises, or the zero time.
+// InboxState returns the state at a time.
+func (d *Directory) InboxState(now time.Time) InboxState {
+	state := InboxState{version: d.Version}
+	for _, g := range d.delegations.Scan {
+		if !now.Before(g.From) {
+			state.delegationsBegun++
+		}
+	}
+	return state
+}
+
+// NextDelegationStart returns when the next delegation begins, or the zero time.
 func (d *Directory) NextDelegationStart(now time.Time) (next time.Time) {
 	for _, g := range d.delegations.Scan {
 		if now.Before(g.From) && (next.IsZero() || g.From.Before(next)) {

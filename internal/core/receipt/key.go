@@ -53,3 +53,25 @@ func PublicKeys(keys []Key) jose.JSONWebKeySet {
 	}
 	return set
 }
+
+// Signs reports whether new receipts are signed with the key.
+func (k Key) Signs() bool { return len(k.Private) > 0 && !k.Waiting }
+
+// CheckActivate refuses a key that can never sign again.
+func (k Key) CheckActivate() error {
+	switch {
+	case k.Retired:
+		return approval.Refuse(approval.Conflict, "key %s is retired; quorate keys add makes a new one", k.ID)
+	case len(k.Private) == 0:
+		return approval.Refuse(approval.Conflict, "key %s was replaced, and its private half is erased; quorate keys add makes a new one", k.ID)
+	}
+	return nil
+}
+
+// CheckRetire refuses the key that signs.
+func (k Key) CheckRetire() error {
+	if k.Signs() {
+		return approval.Refuse(approval.Conflict, "key %s signs new receipts; activate another key, or run quorate keys rotate first", k.ID)
+	}
+	return nil
+}

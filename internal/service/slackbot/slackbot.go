@@ -98,7 +98,7 @@ func rest(ctx context.Context, length time.Duration) {
 // sweep goes through the open tasks whenever the directory may have changed who is awaited, or what someone may see or do.
 type sweep struct {
 	store      *store.Store
-	seen       [2]int64 // The directory's version and its begun delegations, when the latest sweep began.
+	seen       approval.InboxState // As it was when the latest sweep began.
 	position   store.SweepPosition
 	inProgress bool
 }
@@ -106,8 +106,7 @@ type sweep struct {
 // step handles one page. It never asks for more at once, so that a sweep takes little of the server's time.
 func (w *sweep) step(ctx context.Context) (bool, error) {
 	if !w.inProgress {
-		dir := w.store.Directory()
-		now := [2]int64{dir.Version, int64(dir.DelegationsBegun(w.store.Now()))}
+		now := w.store.Directory().InboxState(w.store.Now())
 		if now == w.seen {
 			return false, nil
 		}
