@@ -85,9 +85,8 @@ type past struct {
 	active   map[string]bool
 	members  map[string]map[string]bool // By group.
 
-	versions *Directory        // The current directory, which still has every workflow version.
-	drafting map[string]bool   // By entry.
-	claimers map[string]string // By entry, who has its job in progress.
+	versions *Directory      // The current directory, which still has every workflow version.
+	drafting map[string]bool // By entry.
 }
 
 func newPast(d *Directory, w *Workflow, entry *Entry) *past {
@@ -98,7 +97,6 @@ func newPast(d *Directory, w *Workflow, entry *Entry) *past {
 		members:  map[string]map[string]bool{},
 		versions: d,
 		drafting: map[string]bool{},
-		claimers: map[string]string{},
 	}
 	positions := map[string]int{}
 	for _, s := range w.Step(entry.Step).Seats {
@@ -132,7 +130,11 @@ func (p *past) apply(e *Event) {
 	case TaskCreated, TaskMoved:
 		p.drafting[e.EntryID] = beforeAnyGates(p.versions.Workflow(e.Workflow, &e.Version), e.Step)
 	case MarkerChanged:
-		p.changeMarker(e)
+		// Finishing a drafting job is the only way to become a contributor during an entry with
+		// gates. Earlier contributors do not matter, because they cannot decide in that entry.
+		if e.isJobReport() && p.drafting[e.Marker.EntryID] {
+			t.Contributors = t.Contributors.with(e.Actor)
+		}
 	case SeatAdded, SeatUpdated:
 		t.Seats = withSeat(t.Seats, e.Seat)
 	case SeatRemoved:
@@ -148,22 +150,6 @@ func (p *past) apply(e *Event) {
 	case TaskRevised, TaskWasClosed, TaskCommented, TaskReminded, DecisionRecorded, DecisionSuperseded, DecisionCleared,
 		QuorumChanged, TaskDeleted, WorkflowApplied, WorkflowArchived, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged:
 		// These do not change the slate of an entry that is in progress.
-	}
-}
-
-// changeMarker records who finishes a drafting job. That is the only way to become a contributor
-// during an entry with gates. Earlier contributors do not matter, because they cannot decide in
-// that entry.
-func (p *past) changeMarker(e *Event) {
-	switch m := e.Marker; m.State {
-	case Skipped:
-	case InProgress:
-		p.claimers[m.EntryID] = e.Actor
-	case Pending, Ready, Finished, Failed:
-		if p.drafting[m.EntryID] && p.claimers[m.EntryID] == e.Actor && e.Actor != "" {
-			p.task.Contributors = p.task.Contributors.with(e.Actor)
-		}
-		delete(p.claimers, m.EntryID)
 	}
 }
 

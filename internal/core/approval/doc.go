@@ -2,9 +2,8 @@
 // markers, and who may do what.
 //
 // A rule is a function from a task, the directory, a command and the time to changes and events,
-// or to a refusal. The package has no SQL, GraphQL, clock or I/O, and imports only package calendar from the
-// project. Tasks, workflows and directories are never modified once they are returned: a command
-// works on a copy.
+// or to a refusal. The package has no SQL, GraphQL, clock or I/O. Tasks, workflows and directories
+// are never modified once they are returned: a command works on a copy.
 //
 // The files are arranged by subject:
 //
@@ -18,7 +17,7 @@
 //   - signin*.go and identity.go say who signs in as which actor. provision*.go apply what an identity
 //     provider sends, within the limits in scope_directory.go.
 //   - file_possession.go says who may attach which file.
-//   - slate.go says who may decide, quorum.go counts their decisions, and the
+//   - slate*.go say who may decide, quorum*.go count their decisions, and the
 //     blockers*.go files say why a task is stuck.
 //   - threshold.go and per_seat.go say how many must agree, and waiting.go who is still asked.
 //   - facts.go gathers what expressions read, and assign.go seats the holders that they give.
@@ -26,5 +25,8 @@
 //   - sent_back.go records why a task came back for more work, and says who is to submit it.
 //   - migration*.go restart a task on the newest version, and archive.go closes a workflow to new tasks.
 //   - calendar.go keeps calendars, window.go holds a gate while one is closed, and timers.go fires timers.
+//   - reassign.go hands on a leaver's seats, and retention.go says which old tasks may be deleted.
+//   - space.go lists the spaces, and directory_size.go limits what one may hold.
+//   - upgrade.go and decision_counted_legacy.go deal with what release 1.0 stored.
 //   - viewer.go and access.go say who may see and do what.
 package approval

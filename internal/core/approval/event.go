@@ -181,3 +181,9 @@ func (e *Event) sealDetail() error {
 	e.DetailHash = HashDetail(e.PrivateDetail)
 	return err
 }
+
+// isJobReport reports whether a change to a marker is a worker's report on a job.
+func (e *Event) isJobReport() bool {
+	m := e.Marker
+	return m.Kind == ActionJob && e.Actor != "" && (m.State == Finished || m.State == Failed || m.State == Ready && m.Error != nil)
+}

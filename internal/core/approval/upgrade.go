@@ -131,19 +131,13 @@ func (p *pastFlow) read(e *Event) {
 			p.decisions, p.task.Decisions = filter(p.decisions, other), filter(p.task.Decisions, other)
 		}
 	case MarkerChanged:
-		if step := p.steps[e.Marker.EntryID]; isReport(e) && step != nil && step.preparesContent {
+		if step := p.steps[e.Marker.EntryID]; e.isJobReport() && step != nil && step.preparesContent {
 			p.task.Contributors = p.task.Contributors.with(e.Actor)
 		}
 	case TaskWasClosed, TaskCommented, TaskReminded, SeatAdded, SeatUpdated, SeatRemoved,
 		TaskDeleted, WorkflowApplied, WorkflowArchived, StepSeatChanged, ActorChanged, GroupChanged, TokenChanged, WebhookChanged, CalendarChanged, KeyChanged, SpaceChanged:
 		// These do not affect the path, the approvers or the contributors.
 	}
-}
-
-// isReport reports whether a change to a marker is a worker's report on a job.
-func isReport(e *Event) bool {
-	m := e.Marker
-	return m.Kind == ActionJob && e.Actor != "" && (m.State == Finished || m.State == Failed || m.State == Ready && m.Error != nil)
 }
 
 // isExcluded reports whether the flow keeps an actor from deciding at the current step.
