@@ -22,17 +22,20 @@ import (
 	"github.com/quorate/quorate/store/storetest"
 )
 
-func eachRelease(t *testing.T, test func(t *testing.T, read func(name string) []byte)) {
+// A fixture is the folder of one release.
+type fixture string
+
+func (f fixture) read(name string) []byte { return must(os.ReadFile(filepath.Join(string(f), name))) }
+
+func eachRelease(t *testing.T, test func(t *testing.T, f fixture)) {
 	for _, release := range must(os.ReadDir("testdata")) {
-		t.Run(release.Name(), func(t *testing.T) {
-			test(t, func(name string) []byte { return must(os.ReadFile(filepath.Join("testdata", release.Name(), name))) })
-		})
+		t.Run(release.Name(), func(t *testing.T) { test(t, fixture(filepath.Join("testdata", release.Name()))) })
 	}
 }
 
 func TestAReleasedMigrationIsNeverEdited(t *testing.T) {
-	eachRelease(t, func(t *testing.T, read func(string) []byte) {
-		for line := range strings.Lines(string(read("migrations.sha256"))) {
+	eachRelease(t, func(t *testing.T, f fixture) {
+		for line := range strings.Lines(string(f.read("migrations.sha256"))) {
 			if !slices.Contains(migrationSums(), line) {
 				t.Errorf("%s was edited or removed; put it back and add a new migration", strings.Fields(line)[1])
 			}
@@ -41,18 +44,20 @@ func TestAReleasedMigrationIsNeverEdited(t *testing.T) {
 }
 
 func TestAReleasedDatabaseOpensWithAllItsData(t *testing.T) {
-	eachRelease(t, func(t *testing.T, read func(string) []byte) {
+	eachRelease(t, func(t *testing.T, f fixture) {
 		storetest.Each(t, func(t *testing.T, db string) {
 			var r recording
-			check(t, json.Unmarshal(read(kindOf(db)+".json"), &r))
-			load(t, db, string(read(kindOf(db)+".sql")))
+			check(t, json.Unmarshal(f.read(kindOf(db)+".json"), &r))
+			f.load(t, db)
 
 			s := testenv.Start(t, db, noBackground, loopbackWebhooks)
 			s.Advance(time.Until(r.At))
-			r.compareAnswers(t, s)
 			findEveryTask(t, s)
-			chains := verify(t, s, r.Receipts...)
-			audit(t, db, chains)
+			for name, space := range r.withSpaces() {
+				space.compareAnswers(t, s)
+				space.compareFiles(t, s)
+				audit(t, s, db, name, space.Receipts)
+			}
 			delivered := r.redirectWebhook(t, s)
 			s.Stop()
 
@@ -60,25 +65,30 @@ func TestAReleasedDatabaseOpensWithAllItsData(t *testing.T) {
 			s = testenv.Start(t, db, loopbackWebhooks)
 			s.Advance(10 * 365 * 24 * time.Hour)
 			testenv.Eventually(t, "the pending delivery arrives, signed with the old secret", delivered.Load)
-			for id, want := range r.Outcomes {
-				task := r.finish(t, s, id)
-				if task.Text("outcome") != want {
-					t.Errorf("want %s, got %s", want, task)
-				} else if want == "APPROVED" {
-					chains = append(chains, verify(t, s, task.Text("receipt"))...)
+			for name, space := range r.withSpaces() {
+				for id, want := range space.Outcomes {
+					task := space.finish(t, s, id)
+					if task.Text("outcome") != want {
+						t.Errorf("want %s, got %s", want, task)
+					} else if want == "APPROVED" {
+						space.Receipts = append(space.Receipts, task.Text("receipt"))
+					}
 				}
+				audit(t, s, db, name, space.Receipts)
 			}
-			audit(t, db, chains)
 		})
 	})
 }
 
-// load runs a dump, and checks that none of its tables is empty.
-func load(t *testing.T, db, dump string) {
+// load runs a database's dumps, and checks that no table of the default space is empty.
+func (f fixture) load(t *testing.T, db string) {
 	conn := connect(db)
 	defer conn.Close()
-	must(conn.Exec(dump))
+	must(conn.Exec(string(f.read(kindOf(db) + ".sql"))))
 	for _, table := range tables(t, conn) {
+		if table == "unindexed_tasks" {
+			continue // It has a row only during an upgrade.
+		}
 		if kindOf(db) == "postgres" {
 			table = "public." + table // The dump clears the search path.
 		}
@@ -86,6 +96,31 @@ func load(t *testing.T, db, dump string) {
 			t.Errorf("table %s is empty; have TestRecord fill it", table)
 		}
 	}
+	for _, file := range must(os.ReadDir(string(f))) {
+		if name, ok := strings.CutPrefix(file.Name(), spaceDumpPrefix); ok && kindOf(db) == "sqlite" {
+			check(t, os.MkdirAll(db+".spaces", 0o700))
+			space := connect(filepath.Join(db+".spaces", strings.TrimSuffix(name, ".sql")+".db"))
+			must(space.Exec(string(f.read(file.Name()))))
+			check(t, space.Close())
+		}
+	}
+}
+
+func (r *recording) compareFiles(t *testing.T, s *testenv.Server) {
+	for path, want := range r.Files {
+		if got := string(get(t, s.URL()+path, r.Tokens["root"])); got != want {
+			t.Errorf("%s has %q, want %q", path, got, want)
+		}
+	}
+}
+
+func get(t *testing.T, url, token string) []byte {
+	request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))
+	request.Header.Set("Authorization", "Bearer "+token)
+	reply, err := http.DefaultClient.Do(request)
+	check(t, err)
+	defer reply.Body.Close()
+	return must(io.ReadAll(reply.Body))
 }
 
 func (r *recording) compareAnswers(t *testing.T, s *testenv.Server) {
@@ -98,23 +133,22 @@ func (r *recording) compareAnswers(t *testing.T, s *testenv.Server) {
 	}
 }
 
-// verify checks receipts against the published keys, and returns the hashes that they contain.
-func verify(t *testing.T, s *testenv.Server, receipts ...string) (chains []string) {
-	reply, err := http.Get(s.URL() + "/.well-known/jwks.json")
-	check(t, err)
-	defer reply.Body.Close()
+// verify checks receipts against a space's published keys, and returns the hashes that they contain.
+func verify(t *testing.T, s *testenv.Server, space string, receipts ...string) (chains []string) {
 	var keys jose.JSONWebKeySet
-	check(t, json.NewDecoder(reply.Body).Decode(&keys))
+	check(t, json.Unmarshal(get(t, s.URL()+"/.well-known/jwks.json?space="+space, ""), &keys))
 	for _, signed := range receipts {
-		claims, err := receipt.Verify(signed, keys, receipt.Policy{}, time.Now())
+		claims, err := receipt.Verify(signed, keys, receipt.Policy{Space: space}, time.Now())
 		check(t, err)
 		chains = append(chains, claims.Chain)
 	}
 	return chains
 }
 
-func audit(t *testing.T, db string, chains []string) {
-	if report := must(store.Audit(t.Context(), db, chains)); report.Fault != "" || len(report.Missing) > 0 {
+// audit checks a space's receipts, and that its log is intact and has their hashes.
+func audit(t *testing.T, s *testenv.Server, db, space string, receipts []string) {
+	report := must(store.AuditSpaces(t.Context(), db, store.AuditOptions{Space: space, Hashes: verify(t, s, space, receipts...)}))[0]
+	if report.Err != nil || report.Fault != "" || len(report.Missing) > 0 {
 		t.Errorf("the audit fails: %+v", report)
 	}
 }

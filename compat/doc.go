@@ -5,7 +5,7 @@
 //
 // Before a release, with pg_dump installed, record its folder:
 //
-//	go test ./compat -run TestRecord -record v1.0.0
+//	go test ./compat -run TestRecord -record v1.1.0
 //
 // A released folder is never recorded again. Its tokens and keys are only test data.
 package compat

@@ -34,7 +34,7 @@ func findEveryTask(t *testing.T, s *testenv.Server) {
 			find("deadlineBefore", "9000-01-01T00:00:00Z")
 		}
 		for _, field := range task.List("workflow.fields") {
-			if name := field.Text("name"); field.Text("type") != "JSON" && !task.Null("data."+name) {
+			if name := field.Text("name"); !slices.Contains([]string{"JSON", "FILE"}, field.Text("type")) && !task.Null("data."+name) {
 				find("data", testenv.Vars{"field": name, "eq": json.RawMessage(task.Get("data." + name).String())})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/jmoiron/sqlx"
 
 	"github.com/quorate/quorate/internal/app"
+	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/testenv"
 	"github.com/quorate/quorate/store"
 )
@@ -29,7 +31,19 @@ type recording struct {
 	Receipts      []string
 	Outcomes      map[string]string // Of the open tasks, by id, once they are finished.
 	Answers       []answer
+	Files         map[string]string     `json:",omitempty"` // Their bytes, by the path of their download.
+	Spaces        map[string]*recording `json:",omitempty"` // Those other than the default one, by name.
 }
+
+// withSpaces returns the recording of every space, by name.
+func (r *recording) withSpaces() map[string]*recording {
+	all := map[string]*recording{approval.DefaultSpace: r}
+	maps.Copy(all, r.Spaces)
+	return all
+}
+
+// On SQLite, each space has a dump of its own. Its name is this and the space's id.
+const spaceDumpPrefix = "sqlite-space-"
 
 type answer struct {
 	As, Query, Code string

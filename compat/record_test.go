@@ -5,8 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"maps"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,7 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/testenv"
 	"github.com/quorate/quorate/store"
 	"github.com/quorate/quorate/store/storetest"
@@ -24,23 +21,14 @@ import (
 
 var release = flag.String("record", "", "write the fixtures of this `version`")
 
-const timed = `name: timed
-steps:
-  - name: review
-    seats: {approver: [ana]}
-    gates: [{to: approved, need: [{role: approver, approvals: 1}]}]
-    timers: [{after: 30d, to: expired}]
-  - {name: approved, outcome: approved}
-  - {name: expired, outcome: expired}
-`
-
 const (
 	viewerQuery = `{ viewer { id name kind email attributes admin groups identity { issuer subject } tokens { id scopes } delegations { id until } } inbox { nodes { id } } tasks { nodes { id } } }`
 	taskQuery   = `{ tasks(first: 20) { nodes { id cursor ref title body data revision outcome overridden createdAt closedAt author { id } workflow { name version }
 		waitingOn { id } seats { id role holder } quorum { status gates { to met rules { have need } } }
 		entries(first: 10) { nodes { id step cause deadline markers { name state epoch result } } }
-		decisions(first: 10) { nodes { id verdict note decider { id } onBehalfOf { id } supersededBy } } } } }`
-	adminQuery = `{ cursor workflows { nodes { id source } } groups { nodes { name members { nodes { id } } } } events(first: 200) { nodes { type hash } }
+		decisions(first: 10) { nodes { id verdict note answers decider { id } onBehalfOf { id } supersededBy } } } } }`
+	adminQuery = `{ cursor space { name } calendars { name version zone closures { from until reason } } workflows { nodes { id source archived } }
+		groups { nodes { name members { nodes { id } } } } events(first: 200) { nodes { type hash } }
 		webhooks { id url types deliveries { nodes { id state attempts lastStatus } } } }`
 )
 
@@ -59,72 +47,23 @@ func TestRecord(t *testing.T) {
 		r.recordAnswers(t, db)
 		write(kindOf(db)+".json", append(must(json.MarshalIndent(r, "", " ")), '\n'))
 		write(kindOf(db)+".sql", dump(t, db))
+		for _, file := range must(filepath.Glob(db + ".spaces/*.db")) {
+			write(spaceDumpPrefix+strings.TrimSuffix(filepath.Base(file), ".db")+".sql", dump(t, file))
+		}
 	}
 }
 
-// fill creates people, a webhook whose receiver is down, and tasks in many states.
-func (r *recording) fill(t *testing.T, db string) {
-	down := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }))
-	defer down.Close()
-	s := testenv.Start(t, db, loopbackWebhooks)
-	defer s.Stop()
-	visitor := must(store.Open(t.Context(), db, store.Options{Visit: true}))
-	defer visitor.Close()
-	check(t, visitor.OpenMail(t.Context()))
-
-	actor := func(id string, fields vars) *testenv.Client {
-		fields["email"] = id + "@example.com"
-		c := s.Actor(id, fields)
-		r.Tokens[id] = c.Token
-		return c
-	}
-	admin, ana, bob, cy := actor("root", vars{"admin": true}), actor("ana", vars{"name": "Ana Conceição"}), actor("bob", vars{}), actor("cy", vars{})
-	dee, eve, bot := actor("dee", vars{"attributes": vars{"manager": "ana"}}), actor("eve", vars{}), actor("deploy-bot", vars{"kind": "SERVICE"})
-	revoked := actor("revoked", vars{}).Do("{ viewer { tokens { id } } }", nil)
-	admin.Mutate("revokeToken", vars{"tokenId": revoked.Text("viewer.tokens.0.id")}, "removed")
-	s.Group("ops", "ana", "bob")
-	s.Group("security", "cy")
-	s.Sample("release")
-	s.Sample("expense")
-	s.Workflow(timed)
-	cy.Mutate("addDelegation", vars{"delegate": "eve", "until": time.Now().AddDate(0, 0, 7)}, "__typename")
-	r.WebhookSecret = admin.Mutate("saveWebhook", vars{"url": down.URL, "types": []string{"TASK_COMMENTED"}}, "secret").Text("secret")
-
-	claim := func(amount string) testenv.Value {
-		return dee.Submit(dee.CreateTask("expense", vars{"title": "Café in 東京", "body": "It's *due*", "ref": "claim", "idempotencyKey": amount, "data": vars{"amount": json.Number(amount)}}))
-	}
-	for _, amount := range []string{"84.50", "120"} {
-		must(visitor.RotateKey(t.Context()))
-		r.Receipts = append(r.Receipts, dee.Task(ana.Decide(claim(amount), "APPROVE").Text("id"), "receipt").Text("receipt"))
-	}
-	ana.Decide(claim("300"), "REJECT")
-	admin.Mutate("deleteTask", vars{"taskId": claim("1").Text("id")}, "removed")
-
-	sentBack := ana.Decide(claim("400"), "REQUEST_CHANGES")
-	dee.Mutate("reviseTask", vars{"taskId": sentBack.Text("id"), "title": "Train to Lyon"}, "changed")
-	halfway := ana.Decide(dee.Submit(dee.CreateTask("release")), "APPROVE")
-	leased := eve.Decide(bob.Decide(ana.Decide(dee.Submit(dee.CreateTask("release")), "APPROVE"), "APPROVE"), "APPROVE")
-	bot.Mutate("claimMarker", vars{"entryId": leased.Text("entry.id"), "position": 0, "operationId": "first"}, "claimed")
-	for _, task := range []testenv.Value{sentBack, halfway, leased} {
-		r.Outcomes[task.Text("id")] = "APPROVED"
-	}
-	r.Outcomes[dee.CreateTask("timed").Text("id")] = "EXPIRED"
-
-	dee.Mutate("addComment", vars{"taskId": halfway.Text("id"), "comment": "Ready when you are"}, "changed")
-	testenv.Eventually(t, "a delivery has failed", func() bool {
-		return admin.Do("{ webhooks { deliveries { nodes { lastStatus } } } }", nil).Int("webhooks.0.deliveries.nodes.0.lastStatus") != 0
-	})
-	signIn := approval.SignIn{Identity: approval.Identity{Issuer: "https://id.example.com", Subject: "17"}, Name: "Fay", Groups: map[string]bool{"staff": true}}
-	must(visitor.SignIn(t.Context(), signIn, store.ProviderToken{IssuedAt: time.Now(), Digest: "digest"}))
-	for must(visitor.FeedMail(t.Context())) {
-	}
-}
-
-// recordAnswers records answers from a server without background work, so that a recount stays pending.
+// recordAnswers records answers from a server without background work, so that some of it stays pending.
 func (r *recording) recordAnswers(t *testing.T, db string) {
 	s := testenv.Start(t, db, noBackground)
 	defer s.Stop()
-	s.Group("finance", "bob")
+	leaveWorkPending(s)
+	for _, space := range r.withSpaces() {
+		space.ask(t, s)
+	}
+}
+
+func (r *recording) ask(t *testing.T, s *testenv.Server) {
 	r.At = time.Now().UTC()
 	r.Answers = []answer{{As: "root", Query: taskQuery}, {As: "root", Query: adminQuery}}
 	for _, actor := range slices.Sorted(maps.Keys(r.Tokens)) {
