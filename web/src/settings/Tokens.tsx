@@ -128,23 +128,25 @@ function Token({ token, owner, inUse }: TokenProps) {
       {inUse && <span className="badge accent">In use here</span>}
       {actAs && <span className="badge warn">Acts as others</span>}
       <span className="badge">{describeRights(scopes)}</span>
-      <DialogButton
-        label="Revoke"
-        title={`Revoke ${label || "this token"}`}
-        confirm="Revoke"
-        needs="account"
-        danger
-        onSubmit={(send) => send(RevokeTokenDocument, { input: { tokenId: id } })}
-      >
-        <p>Whatever uses it is signed out within seconds.</p>
-        {last && !own && <p className="note warn">It is the last token with all rights that {owner.name} has.</p>}
-        <Lockout
-          warnings={[
-            inUse && "You are signed in with this token, so you will be signed out.",
-            last && own && "It is your last token with all rights. Make a new one first, or you may not get back in.",
-          ]}
-        />
-      </DialogButton>
+      <div className="actions">
+        <DialogButton
+          label="Revoke"
+          title={`Revoke ${label || "this token"}`}
+          confirm="Revoke"
+          needs="account"
+          danger
+          onSubmit={(send) => send(RevokeTokenDocument, { input: { tokenId: id } })}
+        >
+          <p>Whatever uses it is signed out within seconds.</p>
+          {last && !own && <p className="note warn">It is the last token with all rights that {owner.name} has.</p>}
+          <Lockout
+            warnings={[
+              inUse && "You are signed in with this token, so you will be signed out.",
+              last && own && "It is your last token with all rights. Make a new one first, or you may not get back in.",
+            ]}
+          />
+        </DialogButton>
+      </div>
     </li>
   );
 }

@@ -65,6 +65,11 @@ function arrange(steps: DiagramProps["steps"]) {
   return { boxes, links, size };
 }
 
+function scrollToFirstStep(frame: HTMLElement | null) {
+  // The dialog has no size until it has opened.
+  requestAnimationFrame(() => frame?.querySelector("rect")?.scrollIntoView({ block: "nearest", inline: "center" }));
+}
+
 /** A workflow's steps from top to bottom. One that has to shrink to fit can be opened at its full size. */
 export default function Diagram(props: DiagramProps) {
   const arranged = useMemo(() => arrange(inFlowOrder(props.steps)), [props.steps]);
@@ -81,7 +86,13 @@ export default function Diagram(props: DiagramProps) {
       )}
       {enlarged && (
         <Dialog title="Steps" onClose={() => setEnlarged(false)}>
-          <div className="full-diagram" role="group" aria-label="The diagram at its full size" tabIndex={0}>
+          <div
+            ref={scrollToFirstStep}
+            className="full-diagram"
+            role="group"
+            aria-label="The diagram at its full size"
+            tabIndex={0}
+          >
             {drawing}
           </div>
           <div className="actions">
