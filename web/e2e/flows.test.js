@@ -72,7 +72,7 @@ test("a release goes through a round of rework by clicking alone", async () => {
 
   await see(eve, "This task moved to Draft while you were reading.");
   await follow(eve, "Inbox");
-  await see(eve, "Yours to submit");
+  await see(eve, "Sent back to you");
   await follow(eve, "Ship billing");
   await see(eve, "Rotate the keys first.");
   await click(eve, "Revise");
