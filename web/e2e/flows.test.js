@@ -140,6 +140,16 @@ test("markup and javascript: links in a title, body and comment do nothing", asy
   expect(await cy.evaluate(() => window.ran)).toBeUndefined();
 });
 
+test("a body has GitHub's tables, task lists, struck text and plain addresses", async () => {
+  const body = "| Rows |\n|--:|\n| 120 |\n\n- [x] Tested\n\n~~Old~~ www.example.com";
+  const task = await app.submitted({ workflow: "release", title: "Formatted", body });
+  const text = (await app.open("cy", task.path)).locator(".markdown");
+  await text.getByRole("cell", { name: "120" }).waitFor();
+  expect(await text.getByRole("checkbox").isChecked()).toBe(true);
+  expect(await text.locator("del").textContent()).toBe("Old");
+  expect(await text.getByRole("link").getAttribute("href")).toBe("http://www.example.com");
+});
+
 test("a manager finds a stuck task, fixes it, and moves it with a recorded reason", async () => {
   const { entryId } = await app.command("bob", "createTask", {
     workflow: "expense",

@@ -44,7 +44,9 @@ async function addFilter(page, subject, comparison, value) {
   await click(page, "Add filter");
   await page.getByLabel("Filter on").selectOption({ label: subject });
   if (comparison) await page.getByLabel("Comparison").selectOption({ label: comparison });
-  await page.getByLabel(/^(Value|Day \(UTC\))$/).fill(value);
+  await page.getByLabel(/^(Value|Person|Day \(UTC\))$/).fill(value);
+  // A picker's open list could cover the button.
+  await page.getByLabel("Filter on").focus();
   await click(page, "Apply");
 }
 

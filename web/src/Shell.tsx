@@ -38,7 +38,7 @@ export function Shell({ demo, children }: { demo: Config["demo"]; children: Reac
   const [path, navigate] = useLocation();
   const mayRequest = useMay("request");
   const offered = destinations.filter(({ href }) => mayRequest || href !== "/new");
-  const section = `/${path.split("/")[1] ?? ""}`;
+  const section = path.startsWith("/editor") ? "/workflows" : `/${path.split("/")[1] ?? ""}`;
   const main = useRef<HTMLElement>(null);
 
   useChanges(InboxChangedDocument, {}, async (message) => {

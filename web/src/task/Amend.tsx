@@ -2,7 +2,7 @@ import { members } from "../api/json";
 import DataFields from "../fields/DataFields";
 import { EditConflict } from "../ui/EditConflict";
 import { amendableFields, amendedValues, effectOfAmending, type AmendmentDraft } from "./amendment";
-import { DataDifference } from "./Difference";
+import { DataDifference } from "./Changes";
 import type { Task } from "./load";
 
 interface Props {

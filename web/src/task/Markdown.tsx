@@ -1,13 +1,10 @@
+import { toJsxRuntime, type Components } from "hast-util-to-jsx-runtime";
+import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
+import { toHast, type Handlers } from "mdast-util-to-hast";
 import { gfm } from "micromark-extension-gfm";
 import type { ReactNode } from "react";
-import ReactMarkdown, { type Components } from "react-markdown";
-
-/** Reads GitHub's tables, task lists and links. remark-gfm would also bring the code that writes them. */
-function readGfm(this: { data(key: string, value: unknown): unknown }) {
-  this.data("micromarkExtensions", [gfm()]);
-  this.data("fromMarkdownExtensions", [gfmFromMarkdown()]);
-}
+import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 
 function ExternalLink({ href, children }: { href?: string; children: ReactNode }) {
   if (!href || !/^(https?:\/\/|mailto:)/i.test(href)) return children;
@@ -20,7 +17,7 @@ function ExternalLink({ href, children }: { href?: string; children: ReactNode }
 
 const heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>;
 
-const components: Components = {
+const components: Partial<Components> = {
   a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
   // Fetching an image would tell its host who is reading.
   img: ({ src, alt }) => <ExternalLink href={src}>[image: {alt || src}]</ExternalLink>,
@@ -29,13 +26,15 @@ const components: Components = {
   h1: heading,
 };
 
+const handlers: Handlers = { html: (_, { value }: { value: string }) => ({ type: "text", value }) };
+
 /** A user's Markdown. HTML in it shows as text, and only web and mail addresses become links. */
 export function Markdown({ children }: { children: string }) {
+  // These are the steps of react-markdown, without its system of plugins, which would add 12 KB to a task's page.
+  const parsed = fromMarkdown(children, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
   return (
     <div className="markdown" dir="auto">
-      <ReactMarkdown remarkPlugins={[readGfm]} components={components}>
-        {children}
-      </ReactMarkdown>
+      {toJsxRuntime(toHast(parsed, { handlers }), { Fragment, jsx, jsxs, components })}
     </div>
   );
 }

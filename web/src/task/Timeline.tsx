@@ -2,7 +2,7 @@ import { memo, useState } from "react";
 import { Values } from "../fields/Value";
 import { Ago } from "../ui/Time";
 import { plural } from "../ui/words";
-import { findRevision, LazyDifference } from "./Changes";
+import { Difference, findRevision } from "./Changes";
 import { describeHistory } from "./history/describe";
 import type { TaskWithHistory } from "./load";
 import { Markdown } from "./Markdown";
@@ -78,7 +78,7 @@ function RevisionDetails({
       <summary>What changed</summary>
       {before && after && (
         <div className="card">
-          <LazyDifference task={task} before={before} after={after} />
+          <Difference task={task} before={before} after={after} />
         </div>
       )}
     </details>
