@@ -60,6 +60,7 @@ const pages = () => ({
   delegations: ["/settings/delegations", "Nobody stands in"],
   actors: ["/settings/actors", "Sam Reyes"],
   groups: ["/settings/groups", "3 members"],
+  calendars: ["/settings/calendars", "No calendars"],
   "webhook-new": ["/settings/webhooks", "No webhooks", "New webhook"],
   spaces: ["/settings/spaces", "You are here"],
   appearance: ["/settings/appearance", "Keyboard"],
