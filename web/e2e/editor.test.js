@@ -131,4 +131,10 @@ test("a wide diagram opens at its full size", async () => {
   const diagram = eve.getByRole("dialog").getByRole("img");
   expect((await diagram.boundingBox()).width).toBeCloseTo(Number(await diagram.getAttribute("width")), 0);
   await inspectBothWidths(eve, "diagram-enlarged");
+
+  // On a narrow screen it opens at the first step, and not at an empty corner.
+  await click(eve, "Close");
+  await eve.setViewportSize({ width: 375, height: 740 });
+  await click(eve, "Enlarge the diagram");
+  await expect.poll(async () => (await diagram.locator("rect").first().boundingBox()).x).toBeLessThan(200);
 });

@@ -70,7 +70,7 @@ test("a space's admin sees its name, and is offered nothing of the operator's", 
   const customer = await app.open(name, "/settings/spaces", { viewport: { width: 375, height: 740 } });
   await see(customer, "There are no such settings");
   await see(customer.getByRole("banner"), name);
-  expect(await customer.title()).toContain(name);
+  await expect.poll(() => customer.title()).toContain(name);
   await customer.setViewportSize({ width: 1280, height: 800 });
   await follow(customer, "Settings");
   await button(customer, "Revoke").waitFor();

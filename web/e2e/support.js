@@ -1,10 +1,13 @@
-import axe from "axe-core";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { chromium } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { findChromium } from "../../e2e/support/chromium.mjs";
 import { adminToken, startServer } from "../../e2e/support/server.mjs";
+
+// A page reads the minified file in much less time.
+const axeSource = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 const people = {
   ana: { name: "Ana Silva" },
@@ -166,7 +169,7 @@ export async function inspect(page, name) {
       fullPage: (await page.getByRole("dialog").count()) === 0,
     });
   }
-  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(axeSource);
   const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"], preload: false }));
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect.soft(serious.flatMap(({ id, nodes }) => nodes.map((node) => `${name}: ${id}: ${node.html}`))).toEqual([]);

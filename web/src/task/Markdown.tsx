@@ -1,9 +1,9 @@
-import { toJsxRuntime, type Components } from "hast-util-to-jsx-runtime";
+import { toJsxRuntime } from "hast-util-to-jsx-runtime";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
 import { toHast, type Handlers } from "mdast-util-to-hast";
 import { gfm } from "micromark-extension-gfm";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { Fragment, jsx, jsxs } from "react/jsx-runtime";
 
 function ExternalLink({ href, children }: { href?: string; children: ReactNode }) {
@@ -17,11 +17,13 @@ function ExternalLink({ href, children }: { href?: string; children: ReactNode }
 
 const heading = ({ children }: { children?: ReactNode }) => <h2>{children}</h2>;
 
-const components: Partial<Components> = {
-  a: ({ href, children }) => <ExternalLink href={href}>{children}</ExternalLink>,
+const components = {
+  a: ({ href, children }: ComponentProps<"a">) => <ExternalLink href={href}>{children}</ExternalLink>,
   // Fetching an image would tell its host who is reading.
-  img: ({ src, alt }) => <ExternalLink href={src}>[image: {alt || src}]</ExternalLink>,
-  input: ({ checked }) => <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />,
+  img: ({ src, alt }: ComponentProps<"img">) => <ExternalLink href={src}>[image: {alt || src}]</ExternalLink>,
+  input: ({ checked }: ComponentProps<"input">) => (
+    <input type="checkbox" checked={checked} disabled aria-label={checked ? "Done" : "To do"} />
+  ),
   // The page has its own h1.
   h1: heading,
 };
