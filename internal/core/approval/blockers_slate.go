@@ -124,9 +124,12 @@ func (c *count) blockOnSeats(t *tally, excuse, more bool) {
 		c.blockRole(TooFewSeated, t.role, inactive, "%s; a manager can %s", cause, seatMore)
 		return
 	}
-	remedy := canExcuse
+	remedy, onceNamed := canExcuse, t.stillCounted()
 	if slices.ContainsFunc(inactive, func(actor string) bool { return !t.dir.Knows(actor) }) {
 		remedy = "an admin can add them as active actors" // A seat cannot excuse an actor who does not exist.
+		if len(onceNamed) > 0 {
+			remedy = "as a first step, " + remedy
+		}
 	}
 	if more {
 		remedy += ", and a manager must also " + seatMore
@@ -135,7 +138,6 @@ func (c *count) blockOnSeats(t *tally, excuse, more bool) {
 	if len(inactive) > 0 {
 		included = append(included, "the inactive "+listHolders(inactive))
 	}
-	onceNamed := t.stillCounted()
 	if onceNamed = onceNamed[:min(len(onceNamed), maxBlockerHolders-len(inactive))]; len(onceNamed) > 0 {
 		included = append(included, listHolders(onceNamed)+", whom the data named earlier as a contributor")
 	}

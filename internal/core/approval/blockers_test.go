@@ -252,10 +252,8 @@ func (r *remedies) follow() {
 	}
 	switch blockers[0].Code {
 	case Vetoed, TooFewSeated:
-		if slices.ContainsFunc(blockers, func(b Blocker) bool { return strings.HasPrefix(b.Message, "however many") }) {
-			return
-		}
-		if r.excusesEveryGroup() {
+		hasNoRemedy := func(b Blocker) bool { return strings.HasPrefix(b.Message, "however many") }
+		if slices.ContainsFunc(blockers, hasNoRemedy) || r.excusesEveryGroup() {
 			return
 		}
 		for _, b := range blockers {
@@ -263,7 +261,7 @@ func (r *remedies) follow() {
 		}
 		r.fixFurtherSeats()
 		now := r.w.Task(r.id).Entry.Quorum
-		if r.inSameEntry() && slices.ContainsFunc(now.Blockers, func(b Blocker) bool { return b.Code != NobodyLeft }) {
+		if r.inSameEntry() && slices.ContainsFunc(now.Blockers, func(b Blocker) bool { return b.Code != NobodyLeft && b.Code != OutsideWindow && !hasNoRemedy(b) }) {
 			r.t.Fatalf("after following %s\nthe quorum is %s", asJSON(r.entry.Quorum), asJSON(now))
 		}
 	case NobodyLeft:
@@ -349,6 +347,10 @@ func (r *remedies) fixSeats(b Blocker) {
 			r.do(AdminID, AddSeat{TaskID: r.id, Step: &r.entry.Step, Role: *b.Role, Holder: holder, Required: new(false)})
 		case r.says(b, "add them") && !strings.HasPrefix(holder, GroupPrefix):
 			r.activate(holder)
+		case r.says(b, "to the directory") && !r.w.Directory.Knows(holder):
+			_, err := r.w.Administer(As(AdminID), SetGroupMembers{Name: strings.TrimPrefix(holder, GroupPrefix), Members: r.newcomers(*b.Role)})
+			r.must(err)
+			r.must(r.w.Advance(0))
 		}
 	}
 	if r.says(b, "seat more") || r.says(b, "seat others") {
@@ -356,13 +358,18 @@ func (r *remedies) fixSeats(b Blocker) {
 	}
 }
 
+// newcomers adds five actors for a role.
+func (r *remedies) newcomers(role string) (ids []string) {
+	for i := range 5 {
+		ids = append(ids, fmt.Sprintf("%s-%d", role, i))
+		r.activate(ids[i])
+	}
+	return ids
+}
+
 // seatNewcomers seats five more actors. Where each seat must give approvals, they share one seat.
 func (r *remedies) seatNewcomers(role string) {
-	var holders []string
-	for i := range 5 {
-		holders = append(holders, fmt.Sprintf("%s-%d", role, i))
-		r.activate(holders[i])
-	}
+	holders := r.newcomers(role)
 	if r.step().CountsPerSeat(role) {
 		// Its name and position put the seat before any that excuses everyone.
 		_, err := r.w.Administer(As(AdminID), SetGroupMembers{Name: "added-" + role, Members: holders})
@@ -379,12 +386,11 @@ func (r *remedies) step() *Step {
 	return r.w.Directory.WorkflowByID(r.entry.WorkflowID).Step(r.entry.Step)
 }
 
-// fixFurtherSeats follows the blockers that come next at a step that counts per seat. Excusing one
+// fixFurtherSeats follows the blockers that come after a first step, or at a step that counts per seat. Excusing one
 // seat there also excuses its members in others, so it can take a few rounds.
 func (r *remedies) fixFurtherSeats() {
-	if !slices.ContainsFunc(r.step().Gates, func(g Gate) bool {
-		return slices.ContainsFunc(g.Rules, func(rule Rule) bool { return rule.PerSeat })
-	}) {
+	firstStep := slices.ContainsFunc(r.entry.Quorum.Blockers, func(b Blocker) bool { return strings.Contains(b.Message, "as a first step") })
+	if !firstStep && !r.hasRule(func(rule Rule) bool { return rule.PerSeat }) {
 		return
 	}
 	for range 4 {
@@ -416,7 +422,31 @@ func (r *remedies) decideAgain(b Blocker) {
 			r.do(holder, RecordDecision{EntryID: r.entry.ID, Role: &d.Role, Verdict: Approve, Note: new("why"), Answers: r.answers()})
 		}
 	}
-	if now := r.w.Task(r.id).Entry.Quorum; r.inSameEntry() && now.Status == Stuck {
-		r.t.Fatalf("after following %s\nthe quorum is %s", asJSON(r.entry.Quorum), asJSON(now))
+	now := r.w.Task(r.id).Entry.Quorum
+	if !r.inSameEntry() || now.Status != Stuck || now.Blockers[0].Code == OutsideWindow {
+		return
 	}
+	// Where seats decide in order, a blocker names only those whose turn it is.
+	next := now.Blockers[0]
+	if r.hasRule(func(rule Rule) bool { return rule.InOrder }) && next.Code == NobodyLeft && approvalsIn(now) > approvalsIn(r.entry.Quorum) {
+		r.entry = r.w.Task(r.id).Entry
+		r.decideAgain(next)
+		return
+	}
+	r.t.Fatalf("after following %s\nthe quorum is %s", asJSON(r.entry.Quorum), asJSON(now))
+}
+
+func (r *remedies) hasRule(is func(Rule) bool) bool {
+	return slices.ContainsFunc(r.step().Gates, func(g Gate) bool { return slices.ContainsFunc(g.Rules, is) })
+}
+
+func approvalsIn(q *Quorum) (count int) {
+	for _, g := range q.Gates {
+		for _, rule := range g.Rules {
+			if rule.Counts == Approvals {
+				count += rule.Have
+			}
+		}
+	}
+	return count
 }

@@ -67,6 +67,18 @@ func (c *checker) sameCounted(n naive) {
 	}
 }
 
+// entersJobOfOtherKind reports whether a task enters a step whose worker is a contributor today and was none in version 1.0, or the
+// reverse. That version went by a step's position in the file, and only its entries are answered from the log.
+func entersJobOfOtherKind(w *World, e *Event) bool {
+	if e.Type != TaskCreated && e.Type != TaskMoved {
+		return false
+	}
+	workflow := w.Directory.Workflow(e.Workflow, &e.Version)
+	step := workflow.Step(e.Step)
+	early := !slices.ContainsFunc(workflow.Steps[:slices.Index(workflow.Steps, step)+1], hasGates)
+	return early != preparesContent(workflow, e.Step) && slices.ContainsFunc(step.OnEnter, func(a Action) bool { return a.Kind == ActionJob })
+}
+
 // TestTheLogTellsWhatCounted compares the answers computed from the log with those that entries record.
 func TestTheLogTellsWhatCounted(t *testing.T) {
 	seen := map[bool]int{}
@@ -98,7 +110,7 @@ func TestTheLogTellsWhatCounted(t *testing.T) {
 			if entry.ID != id {
 				entry, _ = history.Entry(id)
 			}
-			if !entry.Ended() {
+			if !entry.Ended() || slices.ContainsFunc(log, func(e *Event) bool { return e.TaskID == entry.TaskID() && entersJobOfOtherKind(w, e) }) {
 				continue
 			}
 			byQuorum, byLog := entry.CountedByQuorum(decisions), w.Directory.CountedByLog(entry, decisions, log)

@@ -105,7 +105,9 @@ func amendAndStartAnew(t *rapid.T, w *World, setup []approvaltest.Call) *World {
 	if err := fresh.StartLike(&before); err != nil {
 		t.Fatal(err)
 	}
-	if fresh.Task(theTask).Entry.Step == before.Entry.Step {
+	// Someone who has lost their seat with the amendment could still approve as a delegate, which an amendment never does for them.
+	seated := slices.ContainsFunc(fresh.Directory.Slate(fresh.Task(theTask), voter.Role, MaxPage), func(v *Voter) bool { return v.Actor.ID == voter.Actor.ID })
+	if seated && fresh.Task(theTask).Entry.Step == before.Entry.Step {
 		decisionBy(voter, Approve, amend).doIn(fresh)
 	}
 	return fresh

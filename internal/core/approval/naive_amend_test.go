@@ -26,10 +26,9 @@ func (r *replay) checkGiven(n naive, e *Event) {
 	}
 }
 
-// keepAnswers notes the answers of the approvals that count, as the first gate that is met opens.
+// keepAnswers notes the answers of the approvals that count, as a gate opens.
 func (n naive) keepAnswers() {
-	gates := n.step().Gates
-	gate := gates[slices.IndexFunc(gates, func(gate Gate) bool { g, _ := n.gate(gate, n.standing()); return g.Met })]
+	gate, _ := n.followGates()
 	if len(n.step().Answers) == 0 || len(withoutObjections(&Step{Gates: []Gate{gate}})) == 0 {
 		return
 	}

@@ -65,19 +65,19 @@ func (n naive) deadline() *Timer {
 
 // opens returns the step to which a gate moves the task now, or "".
 func (n naive) opens() string {
-	to, _ := n.followGates()
-	return to
+	gate, _ := n.followGates()
+	return gate.To
 }
 
-// followGates returns where the task goes now, or else the calendars that hold it.
-func (n naive) followGates() (to string, holding []*Calendar) {
+// followGates returns the gate that the task takes now, or else the calendars that hold it.
+func (n naive) followGates() (taken Gate, holding []*Calendar) {
 	if n.entry.ended || n.entry.timerFailed || slices.ContainsFunc(n.entry.markers, func(m Marker) bool { return m.State != Finished }) {
-		return "", nil
+		return Gate{}, nil
 	}
 	for _, gate := range n.step().Gates {
 		g, failed := n.gate(gate, n.standing())
 		if failed && holding == nil {
-			return "", nil
+			return Gate{}, nil
 		}
 		metWithoutObjections, _ := n.gate(gate, slices.DeleteFunc(slices.Clone(n.standing()), objects))
 		byObjections := !metWithoutObjections.Met && slices.ContainsFunc(g.Rules, func(r RuleState) bool {
@@ -87,11 +87,11 @@ func (n naive) followGates() (to string, holding []*Calendar) {
 			continue
 		}
 		if gate.During == "" || isOpen(n.dir.Calendar(gate.During), n.now) {
-			return gate.To, nil
+			return gate, nil
 		}
 		holding = append(holding, n.dir.Calendar(gate.During))
 	}
-	return "", holding
+	return Gate{}, holding
 }
 
 // sameHold checks that a held task says so, and says when its calendar opens.
