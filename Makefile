@@ -26,7 +26,7 @@ test-go: binary ## Run the Go tests, on SQLite and PostgreSQL
 	$(GO_TEST) ./...
 
 ifneq ($(and $(NPM),$(BROWSER)),)
-test-clients: binary $(NODE_MODULES) ## Run the tests with npm clients and Chromium
+test-clients: binary $(NODE_MODULES) ## Run the tests with npm clients, Chromium and Firefox
 	cd e2e && npm test
 	cd web && npm test
 else

@@ -30,11 +30,17 @@ const unwanted = [
   "AvoidCorsURLLoaderRestartOnRedirect,AvoidUnnecessaryBeforeUnloadCheckSync,DestroyProfileOnBrowserClose,PaintHolding",
 ];
 
+const launchChromium = () =>
+  chromium.launch({
+    executablePath: findChromium(),
+    args: ["--disable-gpu", "--disable-quic", `--disable-features=${unwanted.join()}`],
+  });
+
 /**
  * Gives a test file a server with people and the example workflows, and a browser.
  * A test fails if a page logs an error that it did not `tolerate`, or asks another host for anything.
  */
-export function useConsole(serverOptions = () => ({})) {
+export function useConsole(serverOptions = () => ({}), launch = launchChromium) {
   let browser;
   let errors = [];
   let tolerated = [];
@@ -89,10 +95,7 @@ export function useConsole(serverOptions = () => ({})) {
     const options = await serverOptions();
     app.server = await startServer(options);
     app.origins.push(app.server.origin);
-    browser = await chromium.launch({
-      executablePath: findChromium(),
-      args: ["--disable-gpu", "--disable-quic", `--disable-features=${unwanted.join()}`],
-    });
+    browser = await launch();
     if (options.demo || options.empty) return;
     for (const [id, fields] of Object.entries(people)) app.tokens[id] = await app.server.addActor(id, fields);
     for (const [name, members] of Object.entries(groups)) await app.server.setGroup(name, members);
