@@ -37,7 +37,8 @@ export function launchFirefox(downloadsPath) {
     channel: "moz-firefox",
     executablePath: firefoxPath,
     downloadsPath,
-    firefoxUserPrefs: noBackgroundRequests,
+    // The locale sets the order in which a date is typed.
+    firefoxUserPrefs: { ...noBackgroundRequests, "intl.locale.requested": "en-US" },
     // Without this, a released Firefox ignores services.settings.server.
     env: { ...process.env, MOZ_REMOTE_SETTINGS_DEVTOOLS: "1" },
   });

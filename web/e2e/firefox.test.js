@@ -28,8 +28,12 @@ steps:
 // A number that a double would round.
 const amount = "12345678901234567890.10";
 
-/** Presses real keys. In Firefox, Playwright's `fill` sets a text in a way that React does not notice. */
-const type = (page, label, text) => page.getByLabel(label).pressSequentially(text);
+/** Presses real keys. In Firefox, Playwright's `fill` sets a value in a way that React does not notice. */
+async function type(page, label, text) {
+  // Only in the front window does a date's box move on from the month to the day.
+  await page.bringToFront();
+  await page.getByLabel(label).pressSequentially(text);
+}
 
 describe.skipIf(skipped)("in Firefox", () => {
   let downloads;
@@ -46,7 +50,7 @@ describe.skipIf(skipped)("in Firefox", () => {
     await see(lee, "Nothing waits on you");
     await type(eve, "Title", "Office furniture");
     await type(eve, "Amount", amount);
-    await eve.getByLabel("Due").fill("2030-01-31");
+    await type(eve, "Due", "01312030");
     await type(eve, "Owner", "okaf");
     await eve.getByRole("option", { name: "Bob Okafor" }).click();
     const quote = { name: "quote.txt", mimeType: "text/plain", buffer: Buffer.from("Four desks.") };
@@ -63,12 +67,14 @@ describe.skipIf(skipped)("in Firefox", () => {
     await click(lee, "Request changes");
 
     await see(eve.getByRole("region", { name: "Sent back from Review" }), "We need them sooner.");
+    await click(eve, "Look again");
     await click(eve, "Revise");
-    await eve.getByLabel("Due").fill("2030-01-15");
+    await type(eve, "Due", "0115");
     await click(eve, "Save revision");
     await click(eve, "Submit");
 
     await see(lee, "Review, round 2");
+    await click(lee, "Look again");
     await decideFinally(lee, "Approve");
     await headline(eve, "Approved");
     await see(eve, amount);
