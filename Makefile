@@ -65,5 +65,5 @@ verify: generate ## Fail if what is committed differs from what generate writes
 bench: ## Compare Quorate's speed with similar systems
 	cd bench && go run .
 
-release: ## Build the archives in dist/, as in: make release VERSION=v1.0.0
+release: ## Build the archives in dist/, as in: make release VERSION=v1.1.0
 	go run ./tools/release $(VERSION)

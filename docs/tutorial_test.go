@@ -28,7 +28,7 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 	env := []string{"HOME=" + t.TempDir(), "PATH=" + bin + ":" + os.Getenv("PATH"), "QUORATE_LISTEN=127.0.0.1:0"}
 	terminals := map[string]*terminal{}
 	blocks := readPage(t, "tutorial.md").blocks
-	var name string
+	var name, server string
 	for i, b := range blocks {
 		name = cmp.Or(b.settings["terminal"], name)
 		if terminals[name] == nil {
@@ -36,7 +36,8 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 		}
 		term := terminals[name]
 		if b.language == "sh" {
-			fmt.Fprintf(term.keyboard, "{\n%s} </dev/null\necho block %d ended\n", b.text, i)
+			commands := strings.ReplaceAll(b.text, "http://127.0.0.1:8080", server)
+			fmt.Fprintf(term.keyboard, "{\n%s} </dev/null\necho block %d ended\n", commands, i)
 			if i+1 == len(blocks) || blocks[i+1].language != "text" {
 				term.await(t, fmt.Sprintf("block %d ended", i))
 			}
@@ -45,7 +46,7 @@ func TestTheTutorialRunsAsWritten(t *testing.T) {
 		for line := range strings.Lines(b.text) {
 			// The server has a free port instead of the usual one.
 			if address, ok := strings.CutPrefix(term.await(t, strings.TrimSpace(line)), "Quorate is serving on "); ok {
-				env = append(env, "QUORATE_URL="+address)
+				server, env = address, append(env, "QUORATE_URL="+address)
 			}
 		}
 	}
