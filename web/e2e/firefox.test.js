@@ -69,12 +69,17 @@ describe.skipIf(skipped)("in Firefox", () => {
     await see(eve.getByRole("region", { name: "Sent back from Review" }), "We need them sooner.");
     await click(eve, "Look again");
     await click(eve, "Revise");
+    // A date with one part erased stops the form, and keeps its other parts.
+    await eve.bringToFront();
+    await eve.getByLabel("Due").press("Backspace");
+    await click(eve, "Save revision");
+    await eve.locator("[type=date]:invalid").waitFor();
     await type(eve, "Due", "0115");
     await click(eve, "Save revision");
     await click(eve, "Submit");
 
     await see(lee, "Review, round 2");
-    await click(lee, "Look again");
+    await click(lee, "Show what changed");
     await decideFinally(lee, "Approve");
     await headline(eve, "Approved");
     await see(eve, amount);
@@ -83,9 +88,10 @@ describe.skipIf(skipped)("in Firefox", () => {
   });
 
   test("several tasks are approved together, and downloaded as CSV", async () => {
-    for (const title of ["Taxi to Lyon", "Taxi to Zürich"]) await app.submitted({ workflow: "purchase", title });
+    const titles = ["Taxi to Lyon", "Taxi to Zürich"];
+    for (const title of titles) await app.submitted({ workflow: "purchase", title });
     const lee = await app.open("lee");
-    await lee.getByRole("checkbox", { name: "Select the 2 tasks shown" }).check();
+    for (const title of titles) await lee.getByRole("checkbox", { name: `Select ${title}` }).check();
     await click(lee, "Approve…");
     await see(lee, "This closes 2 tasks.");
     await inspectBothWidths(lee, "firefox-inbox");

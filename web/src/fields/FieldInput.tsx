@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { formatJson, plainText } from "../api/json";
 import { Field, type ControlProps } from "../ui/forms";
 import { capitalize } from "../ui/words";
+import { DateBox } from "./DateBox";
 import { numberTypes, type FieldEdit } from "./edits";
 import type { DataField } from "./field";
 import { FileInput } from "./FileInput";
@@ -85,7 +86,7 @@ function controlFor({ field, value, edit, row, onChange }: Props): ReactElement<
   }
   if (field.type === "DATE") {
     const limit = (date: unknown) => (typeof date === "string" ? date : undefined);
-    return <input type="date" min={limit(field.min)} max={limit(field.max) ?? "9999-12-31"} {...native} />;
+    return <DateBox type="date" min={limit(field.min)} max={limit(field.max) ?? "9999-12-31"} {...native} />;
   }
   if (field.type === "TIME") {
     return <TimeInput {...aria} text={text} edited={typed !== undefined} chosen={edit?.[2]} onType={onType} />;

@@ -1,5 +1,6 @@
 import { useId } from "react";
 import { describedBy, type ControlProps } from "../ui/forms";
+import { DateBox } from "./DateBox";
 import { Question } from "./Question";
 import { describeTime, localZone, timesOf } from "./times";
 
@@ -18,7 +19,7 @@ export function TimeInput({ text, edited, chosen, onType, ...control }: Props) {
   const [only] = times.length === 1 ? times : [];
   return (
     <>
-      <input
+      <DateBox
         {...control}
         type="datetime-local"
         max="9999-12-31T23:59"
