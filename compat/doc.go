@@ -1,5 +1,5 @@
 // Package compat checks that the current code is compatible with each earlier release. Each folder in
-// testdata has a release's schema, the checksums of its migrations, an SQL dump of each kind of
+// testdata has a release's schema, the checksums of its migrations, its Go exports, an SQL dump of each kind of
 // database, and the answers that the release gave from those databases. The schemas are compared by
 // e2e/compat.test.mjs.
 //

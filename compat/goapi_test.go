@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/quorate/quorate/graph"
+	"github.com/quorate/quorate/graph/limits"
+	"github.com/quorate/quorate/graph/model"
 	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/core/receipt"
 	"github.com/quorate/quorate/internal/core/webhook"
@@ -85,6 +87,13 @@ var (
 		http.Handler
 		Shutdown(context.Context) error
 	} = returned(graph.NewHandler)
+)
+
+// These are the parts of graph's own packages that have newer forms beside them.
+var (
+	_ func(*limits.Memory) *limits.Hold                                        = (*limits.Memory).Hold
+	_ func(*model.View, *string, int, *string) (*model.ActorConnection, error) = (*model.View).Actors
+	_                                                                          = model.Ballot{Role: of[string](), OnBehalfOf: of[*model.Actor](), Seat: of[*approval.Seat]()}
 )
 
 // returned gives the zero value of what a constructor returns, without calling it.

@@ -37,10 +37,11 @@ func TestRecord(t *testing.T) {
 		t.Skip("this writes fixtures, given -record VERSION")
 	}
 	dir := filepath.Join("testdata", *release)
-	check(t, os.MkdirAll(dir, 0o755))
+	check(t, os.Mkdir(dir, 0o755)) // It fails if that release is recorded already.
 	write := func(name string, content []byte) { check(t, os.WriteFile(filepath.Join(dir, name), content, 0o644)) }
 	write("schema.graphqls", must(os.ReadFile("../schema.graphqls")))
 	write("migrations.sha256", []byte(strings.Join(migrationSums(), "")))
+	write(exportsFile, []byte(strings.Join(exports(t), "")))
 	for _, db := range []string{storetest.SQLite(t), storetest.Postgres(t)} {
 		r := &recording{Tokens: map[string]string{}, Outcomes: map[string]string{}}
 		r.fill(t, db)

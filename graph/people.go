@@ -26,7 +26,7 @@ func (r queryResolver) Actors(ctx context.Context, search *string, active *bool,
 	if err := r.checkDirectoryAccess(ctx); err != nil {
 		return nil, err
 	}
-	return r.view(ctx).Actors(approval.ActorFilter{Search: valueOf(search), Active: active, Among: among}, first, after)
+	return r.view(ctx).FindActors(approval.ActorFilter{Search: valueOf(search), Active: active, Among: among}, first, after)
 }
 
 func (r queryResolver) Group(ctx context.Context, name string) (*model.Group, error) {

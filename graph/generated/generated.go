@@ -6930,7 +6930,7 @@ func (ec *executionContext) _Ballot_onBehalfOf(ctx context.Context, field graphq
 			return ec.fieldContext_Ballot_onBehalfOf(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.OnBehalfOf(), nil
+			return obj.OnBehalfOf, nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *model.Actor) graphql.Marshaler {
@@ -6944,7 +6944,7 @@ func (ec *executionContext) fieldContext_Ballot_onBehalfOf(_ context.Context, fi
 	fc = &graphql.FieldContext{
 		Object:     "Ballot",
 		Field:      field,
-		IsMethod:   true,
+		IsMethod:   false,
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Actor(ctx, field)

@@ -151,7 +151,7 @@ func TestRateLimiter(t *testing.T) {
 
 // fill takes shares of one size for an actor until there is no more room, and returns their total.
 func fill(memory *Memory, actor string, size int) (total int) {
-	for memory.Hold(callerNamed(actor)).Grow(size) == nil {
+	for memory.HoldFor(callerNamed(actor)).Grow(size) == nil {
 		total += size
 	}
 	return total
@@ -162,7 +162,7 @@ func TestLargeRequestsLeaveRoomForSmallOnes(t *testing.T) {
 	for i := range 20 {
 		fill(memory, fmt.Sprint(i), 1<<20)
 	}
-	expect(t, memory.Hold(callerNamed("ana")).Grow(smallHold+1), "UNAVAILABLE")
+	expect(t, memory.HoldFor(callerNamed("ana")).Grow(smallHold+1), "UNAVAILABLE")
 	if got := fill(memory, "ana", smallHold); got != 1<<20 {
 		t.Errorf("small requests got %d bytes", got)
 	}
@@ -173,9 +173,9 @@ func TestOneActorLeavesMemoryForAnother(t *testing.T) {
 	if large, small := fill(memory, "ana", 1<<20), fill(memory, "ana", 1<<10); large != 144<<20 || small != 12<<20 {
 		t.Errorf("one actor got %d bytes for large requests and %d for small ones", large, small)
 	}
-	expect(t, memory.Hold(callerNamed("bob")).Grow(12<<20), "")
+	expect(t, memory.HoldFor(callerNamed("bob")).Grow(12<<20), "")
 
-	unknown := memory.Hold(callerNamed(""))
+	unknown := memory.Hold()
 	expect(t, unknown.Grow(1), "")
 	expect(t, unknown.Assign(callerNamed("cy")), "")
 	expect(t, unknown.Assign(callerNamed("ana")), "UNAVAILABLE")
@@ -183,11 +183,11 @@ func TestOneActorLeavesMemoryForAnother(t *testing.T) {
 
 func TestMovedMemoryIsReleasedOnce(t *testing.T) {
 	memory := NewMemory(4 << 20)
-	first := memory.Hold(callerNamed("ana"))
+	first := memory.HoldFor(callerNamed("ana"))
 	expect(t, first.Grow(3<<20), "")
 	moved := first.Move()
 	first.Release()
-	expect(t, memory.Hold(callerNamed("ana")).Grow(1<<20), "UNAVAILABLE")
+	expect(t, memory.HoldFor(callerNamed("ana")).Grow(1<<20), "UNAVAILABLE")
 	if moved.Release(); memory.used != 0 || len(memory.byCaller) != 0 {
 		t.Errorf("%d bytes are still held: %v", memory.used, memory.byCaller)
 	}
@@ -195,7 +195,7 @@ func TestMovedMemoryIsReleasedOnce(t *testing.T) {
 
 func TestReadAllTakesExactlyOneMebibyte(t *testing.T) {
 	for size, want := range map[int]string{0: "", MaxRequestBytes: "", MaxRequestBytes + 1: "1 MiB"} {
-		data, err := NewMemory(8 << 20).Hold(callerNamed("")).ReadAll(strings.NewReader(strings.Repeat("x", size)))
+		data, err := NewMemory(8 << 20).Hold().ReadAll(strings.NewReader(strings.Repeat("x", size)))
 		if expect(t, err, want); err == nil && len(data) != size {
 			t.Errorf("read %d of %d bytes", len(data), size)
 		}
@@ -218,7 +218,7 @@ func TestMeter(t *testing.T) {
 				Operation:          &ast.OperationDefinition{Operation: c.kind},
 				ResolverMiddleware: func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
 			}
-			meter := NewMeter(operation, NewMemory(c.memory).Hold(callerNamed("")), false)
+			meter := NewMeter(operation, NewMemory(c.memory).Hold(), false)
 			resolved, failed := 0, 0
 			for range 100 {
 				_, err := operation.ResolverMiddleware(t.Context(), func(context.Context) (any, error) {

@@ -35,8 +35,11 @@ type Memory struct {
 // NewMemory returns a budget of the given number of bytes.
 func NewMemory(bytes int) *Memory { return &Memory{size: bytes, byCaller: map[turns.Caller]int{}} }
 
-// Hold returns an empty share of the budget for one request of a caller.
-func (m *Memory) Hold(caller turns.Caller) *Hold { return &Hold{memory: m, caller: caller} }
+// Hold is HoldFor a caller who is not known yet.
+func (m *Memory) Hold() *Hold { return &Hold{memory: m} }
+
+// HoldFor returns an empty share of the budget for one request of a caller.
+func (m *Memory) HoldFor(caller turns.Caller) *Hold { return &Hold{memory: m, caller: caller} }
 
 // Hold is one request's share of a Memory. It is safe for concurrent use.
 type Hold struct {

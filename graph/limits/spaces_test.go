@@ -29,8 +29,8 @@ func TestSpaceGetsHalfOfTheMemoryAtMost(t *testing.T) {
 	for i := range 1000 {
 		fill(memory, fmt.Sprint(i, "@second"), 64<<10)
 	}
-	expect(t, memory.Hold(callerNamed("ana@third")).Grow(12<<20), "")
-	expect(t, memory.Hold(callerNamed("ana")).Grow(12<<20), "")
+	expect(t, memory.HoldFor(callerNamed("ana@third")).Grow(12<<20), "")
+	expect(t, memory.HoldFor(callerNamed("ana")).Grow(12<<20), "")
 }
 
 func TestSpaceGetsAPartOfTheTransfers(t *testing.T) {

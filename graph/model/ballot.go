@@ -8,8 +8,12 @@ import (
 
 // Ballot is a place on the slate in which the viewer may decide.
 type Ballot struct {
-	approval.Ballot
-	task *Task
+	Role       string
+	OnBehalfOf *Actor // Nil for the viewer's own place.
+	Seat       *approval.Seat
+
+	place approval.Ballot
+	task  *Task
 }
 
 // VerdictEffect says what one verdict would do.
@@ -25,11 +29,10 @@ func (a *Abilities) Ballots() []*Ballot {
 	if len(a.DecideAs) == 0 { // For example, the token does not have the DECIDE scope.
 		return nil
 	}
-	return mapSlice(a.task.view.viewer.Ballots(a.task.Task), func(b approval.Ballot) *Ballot { return &Ballot{b, a.task} })
+	return mapSlice(a.task.view.viewer.Ballots(a.task.Task), func(b approval.Ballot) *Ballot {
+		return &Ballot{Role: b.Role, OnBehalfOf: a.task.view.actor(b.OnBehalfOf), Seat: b.Seat, place: b, task: a.task}
+	})
 }
-
-// OnBehalfOf returns the absent holder, or nil for the viewer's own place.
-func (b *Ballot) OnBehalfOf() *Actor { return b.task.view.actor(b.Ballot.OnBehalfOf) }
 
 // Effects returns what each verdict would do. It reads no database, but it may evaluate the
 // expressions of later steps, so it stops when the request has ended.
@@ -38,7 +41,7 @@ func (b *Ballot) Effects(ctx context.Context) ([]*VerdictEffect, error) {
 		return nil, err
 	}
 	view := b.task.view
-	effects, err := view.viewer.VerdictEffects(b.task.Task, b.Ballot)
+	effects, err := view.viewer.VerdictEffects(b.task.Task, b.place)
 	return mapSlice(effects, func(e *approval.VerdictEffect) *VerdictEffect {
 		shown := &VerdictEffect{Verdict: e.Verdict, Kind: e.Kind, Outcome: optional(e.Outcome)}
 		if e.Step != nil {

@@ -37,8 +37,13 @@ func (v *View) actors(ids []string) []*Actor {
 	return mapSlice(ids, func(id string) *Actor { return &Actor{v.directory().ActorOrUnknown(id), v, page} })
 }
 
-// Actors returns a page of the actors that a filter chooses.
-func (v *View) Actors(filter approval.ActorFilter, first int, after *string) (*ActorConnection, error) {
+// Actors is FindActors with only a search.
+func (v *View) Actors(search *string, first int, after *string) (*ActorConnection, error) {
+	return v.FindActors(approval.ActorFilter{Search: textOf(search)}, first, after)
+}
+
+// FindActors returns a page of the actors that a filter chooses.
+func (v *View) FindActors(filter approval.ActorFilter, first int, after *string) (*ActorConnection, error) {
 	return pageByName("actors", v.viewer.FindActors(filter), first, after, v.actors)
 }
 

@@ -77,7 +77,7 @@ func (x *exchange) transfer(serve func(*exchange, context.Context) error) error 
 		return err
 	}
 	defer x.transfers.End(actor)
-	x.hold = x.memory.Hold(actor)
+	x.hold = x.memory.HoldFor(actor)
 	defer x.hold.Release()
 	if err := x.hold.Grow(limits.TransferBytes); err != nil {
 		return err

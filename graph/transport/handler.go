@@ -229,7 +229,7 @@ func (h *Handler) openStream(actor turns.Caller, bytes int) (stream, error) {
 	if h.closing.Err() != nil {
 		return stream{}, errShuttingDown
 	}
-	hold := h.streams.Hold(actor)
+	hold := h.streams.HoldFor(actor)
 	if err := hold.Grow(weight * streamBytes); err != nil {
 		return stream{}, err
 	}

@@ -47,7 +47,7 @@ func (x *exchange) serve() (err error) {
 
 	// The caller is identified first, so that reading the request already counts against their shares.
 	caller := x.identify(ctx, credentialsOf(x.r))
-	x.hold = x.memory.Hold(caller.actor)
+	x.hold = x.memory.HoldFor(caller.actor)
 	defer x.hold.Release()
 	params, err := x.readParams(caller.ctx)
 	if err != nil {

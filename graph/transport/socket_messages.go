@@ -41,7 +41,7 @@ func (s *socket) receive(frame io.Reader) {
 
 func (s *socket) handle(frame io.Reader) (err error) {
 	defer s.recoverInto(s.ctx, &err)
-	hold := s.memory.Hold(s.actor)
+	hold := s.memory.HoldFor(s.actor)
 	defer hold.Release()
 
 	data, err := hold.ReadAll(frame)
