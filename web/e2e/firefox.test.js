@@ -67,7 +67,6 @@ describe.skipIf(skipped)("in Firefox", () => {
     await click(lee, "Request changes");
 
     await see(eve.getByRole("region", { name: "Sent back from Review" }), "We need them sooner.");
-    await click(eve, "Look again");
     await click(eve, "Revise");
     // A date with one part erased stops the form, and keeps its other parts.
     await eve.bringToFront();

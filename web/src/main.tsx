@@ -14,7 +14,7 @@ import "./styles/content.css";
 async function start() {
   if (!browserKeepsDigits) {
     throw new Error(
-      "This browser would round the numbers in a task. Use Chrome 114, Firefox 135, Safari 18.4 or newer.",
+      "This browser would round the numbers in a task. Use Chrome 123, Firefox 135, Safari 18.4 or newer.",
     );
   }
   applyTheme(storedTheme());

@@ -19,7 +19,9 @@ interface Props {
   onClose: () => void;
 }
 
-function effectOfSaving({ workflow, step }: Task): string {
+function aboutSaving({ workflow, step, viewerCan }: Task, reading: Reading): string {
+  if (!viewerCan.revise) return "You can no longer revise this task.";
+  if (reading.changedByOthers) return "The task has changed. Answer the notice at the top before you save.";
   if (workflow.steps.find(({ name }) => name === step.name)?.drafting) {
     return `The task stays at ${stepTitle(workflow, step.name)}.`;
   }
@@ -80,9 +82,7 @@ export default function Revise({ task, history, reading, edits, onChange, onClos
       )}
       <FormError error={error} shown={{ data: task.workflow.fields }} />
       <div className="actions">
-        <span className="hint grow">
-          {task.viewerCan.revise ? effectOfSaving(task) : "You can no longer revise this task."}
-        </span>
+        <span className="hint grow">{aboutSaving(task, reading)}</span>
         <button type="button" onClick={onClose}>
           Discard
         </button>

@@ -40,7 +40,12 @@ function TaskView({ task, history }: TaskWithHistory) {
   const top = useRef<HTMLDivElement>(null);
   useChanges(TaskChangedDocument, { id: task.id }, () => refresh(...taskKey(task.id)));
 
-  const revise = task.viewerCan.revise && !edits ? () => setEdits({ revision: task.revision, data: {} }) : undefined;
+  function startRevising() {
+    // This button is under the objection, so whoever uses it has seen that the task was sent back.
+    if (task.sentBack && reading.seen.revision === task.revision) reading.markSeen();
+    setEdits({ revision: task.revision, data: {} });
+  }
+  const revise = task.viewerCan.revise && !edits ? startRevising : undefined;
 
   function look() {
     flushSync(reading.markSeen);
