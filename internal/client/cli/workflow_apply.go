@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quorate/quorate/internal/client/api"
-	"github.com/quorate/quorate/internal/core/approval"
 	"github.com/quorate/quorate/internal/core/definition"
 )
 
@@ -54,9 +53,6 @@ func (s *session) checkWorkflowFiles(ctx context.Context, paths []string, strict
 		if err != nil {
 			return nil, err
 		}
-		if err := approval.CheckText(path, source); err != nil {
-			return nil, err
-		}
 		reply, err := api.Retry(ctx, s.api, func() (*api.CheckWorkflowResponse, error) { return api.CheckWorkflow(ctx, s.api, source) })
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
@@ -81,6 +77,9 @@ func (s *session) checkWorkflowFiles(ctx context.Context, paths []string, strict
 // checkWorkflowNames refuses two different workflows of one name: the order of
 // the files would decide which stays, and each run would add two versions.
 func checkWorkflowNames(files []workflowFile) error {
+	if len(files) == 1 {
+		return nil
+	}
 	type named struct {
 		path      string
 		canonical []byte

@@ -1,4 +1,4 @@
-// Package verifycmd has the commands that check receipts and manage their keys.
+// Package verifycmd has the command that checks a receipt without a server.
 package verifycmd
 
 import (
