@@ -1,2 +1,0 @@
-const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/Diagram-BzJuutzT.js","assets/index-BRX7xvQv.js","assets/index-DxPdLh-4.css","assets/flow-rjKzSFtT.js"])))=>i.map(i=>d[i]);
-import{W as e,Wn as t,X as n,Zn as r,er as i,i as a}from"./index-BRX7xvQv.js";var o=i(r(),1),s=t(),c=o.lazy(()=>a(()=>import(`./Diagram-BzJuutzT.js`),__vite__mapDeps([0,1,2,3])));function l(t){return s.jsx(e,{children:s.jsx(o.Suspense,{fallback:s.jsx(n,{}),children:s.jsx(c,{...t})})})}export{l as t};
