@@ -97,6 +97,7 @@ func (r *recording) fill(t *testing.T, db string) {
 	signIn := approval.SignIn{Identity: approval.Identity{Issuer: "https://id.example.com", Subject: "17"}, Name: "Fay", Groups: map[string]bool{"staff": true}}
 	must(visitor.SignIn(t.Context(), signIn, store.ProviderToken{IssuedAt: time.Now(), Digest: "digest"}))
 	for must(visitor.FeedMail(t.Context())) || must(visitor.FeedSlack(t.Context())) {
+		continue
 	}
 }
 

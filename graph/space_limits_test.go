@@ -21,7 +21,7 @@ func conditionalWorkflow(name string) string {
 }
 
 func TestDirectoryAndWebhooksOfASpaceAreLimited(t *testing.T) {
-	testenv.Each(t, func(t *testing.T, s *testenv.Server) {
+	testenv.Each(t, func(_ *testing.T, s *testenv.Server) {
 		acme := s.Space("acme")
 		ana := acme.Actor("ana")
 		for i := range 5 {

@@ -8,7 +8,7 @@ import (
 	"github.com/quorate/quorate/store/internal/operator"
 )
 
-// AllSpaces, given in place of a space's name, chooses every space.
+// AllSpaces chooses every space, in place of a space's name.
 const AllSpaces = operator.AllSpaces
 
 type (

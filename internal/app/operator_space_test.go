@@ -47,10 +47,10 @@ type customer struct {
 	receipt, hash  string // The hash is that of the approved task's closing.
 }
 
-func newCustomer(s *testenv.Server, name string, fields ...testenv.Vars) customer {
+func newCustomer(s *testenv.Server, name string) customer {
 	space := &s.Endpoint
 	if name != "default" {
-		space = s.Space(name, fields...)
+		space = s.Space(name)
 	}
 	c := customer{name: name, admin: space.Admin(), ana: space.Actor("ana")}
 	space.Workflow(expiringWorkflow)

@@ -48,7 +48,10 @@ func sendAs(e *testenv.Endpoint, token, request, body string) string {
 	method, path, _ := strings.Cut(request, " ")
 	r := must(http.NewRequest(method, e.URL()+path, strings.NewReader(body)))
 	r.Header.Set("Authorization", "Bearer "+token)
-	reply := must(http.DefaultClient.Do(r))
+	reply, err := http.DefaultClient.Do(r)
+	if err != nil {
+		panic(err)
+	}
 	defer reply.Body.Close()
 	return string(must(io.ReadAll(reply.Body)))
 }

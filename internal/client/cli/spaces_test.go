@@ -68,7 +68,7 @@ func TestPruningASpaceLeavesTheAuditCleanAndOtherSpacesAlone(t *testing.T) {
 		for _, result := range results {
 			equal(t, result.Err, nil)
 			equal(t, result.Fault, "")
-			equal(t, int(result.Deleted), map[string]int{"acme": 2}[result.Space])
+			equal(t, result.Deleted, map[string]int{"acme": 2}[result.Space])
 		}
 	})
 }

@@ -203,7 +203,7 @@ func (n *Notifier) serveMail(ctx context.Context, channels []store.Channel) {
 func (n *Notifier) webhookRound(ctx context.Context, id string) (more bool, err error) {
 	if n.senders != nil {
 		if n.senders.Acquire(ctx, 1) != nil {
-			return false, nil //nolint:nilerr // The notifier is stopping.
+			return false, nil // The notifier is stopping.
 		}
 		defer n.senders.Release(1)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/quorate/quorate/store/internal/tables"
 )
 
-// AllSpaces, given in place of a space's name, chooses every space.
+// AllSpaces chooses every space, in place of a space's name.
 const AllSpaces = ""
 
 var quiet = slog.New(slog.DiscardHandler)
