@@ -16,7 +16,7 @@ func TestDirectoryTokenReachesOnlyActorsAndGroups(t *testing.T) {
 	s := testenv.Start(t, storetest.SQLite(t), func(c *app.Config) { c.PrivateDirectory = true })
 	s.Actor("spare", vars{"email": "spare@example.com"}) // It has a token, as the admin has.
 	directory := s.Token("admin", vars{"scopes": []string{"DIRECTORY"}})
-	allowed := strings.Fields(`Query.viewer Query.viewerScopes Query.actor Query.actors Query.group Query.groups
+	allowed := strings.Fields(`Query.viewer Query.viewerScopes Query.space Query.actor Query.actors Query.group Query.groups
 		Mutation.saveActor Mutation.setGroupMembers Mutation.changeGroupMembers Mutation.deleteGroup`)
 	for name, p := range permissions {
 		want := "FORBIDDEN"

@@ -172,6 +172,10 @@ func (c *checker) do(call approvaltest.Call) {
 		if want, _ := Marshal(e); e.Record != string(want) {
 			c.t.Fatalf("the record is %s, and encoding/json writes %s", e.Record, want)
 		}
+		if task := c.tasks[e.TaskID]; task != nil && e.Actor != "" && effects == 0 {
+			// The task was recounted before this command, which left no event if its quorum stayed the same.
+			naive{task, w.Directory, w.Now}.recordCounted()
+		}
 		c.read(w.Directory, e)
 		c.checkFiles(e)
 		if task := c.tasks[e.TaskID]; e.Type == MarkerChanged && e.Marker.EntryID == task.entry.id {
