@@ -32,7 +32,7 @@ for (const release of readdirSync(new URL("../compat/testdata", import.meta.url)
 }
 
 for (const [change, from, to] of [
-  ["a removed field", "  overridden: Boolean!\n", ""],
+  ["a removed field", "  overridden: Boolean!", "  renamed: Boolean!"],
   ["a retyped field", "overridden: Boolean!", "overridden: Int!"],
   ["a field that may now be null", "viewer: Actor!", "viewer: Actor"],
   ["a removed argument", "leaves: ID, ", ""],

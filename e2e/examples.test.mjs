@@ -128,7 +128,7 @@ test("the board moves its cards and shows every event once, those made while it 
   await ask("Meanwhile");
   cutOff = false;
 
-  const [waiting, approved] = [0, 1].map((column) => page.locator("#board section").nth(column));
+  const [waiting, approved] = [0, 2].map((column) => page.locator("#board section").nth(column));
   const card = { hasText: /Meanwhile.*12345678901234567890/s };
   await waiting.locator("li", card).getByRole("button", { name: "Approve" }).click();
   await approved.locator("li", card).waitFor();
