@@ -76,6 +76,7 @@ test("the form for a revision and the diagram follow the flow, not the order in 
   await see(eve, "The task stays at Draft.");
   await app.command("eve", "submitTask", { entryId: task.entryId });
   await see(eve, "Review starts again at Review");
+  await see(eve, "Answer the notice at the top before you save.");
   await eve.getByRole("img", { name: /^Steps/ }).waitFor();
   expect(await eve.locator(".diagram .link.back").count()).toBe(0);
 });

@@ -19,9 +19,7 @@ interface Props {
   onClose: () => void;
 }
 
-function aboutSaving({ workflow, step, viewerCan }: Task, reading: Reading): string {
-  if (!viewerCan.revise) return "You can no longer revise this task.";
-  if (reading.changedByOthers) return "The task has changed. Answer the notice at the top before you save.";
+function effectOfSaving({ workflow, step }: Task): string {
   if (workflow.steps.find(({ name }) => name === step.name)?.drafting) {
     return `The task stays at ${stepTitle(workflow, step.name)}.`;
   }
@@ -82,7 +80,10 @@ export default function Revise({ task, history, reading, edits, onChange, onClos
       )}
       <FormError error={error} shown={{ data: task.workflow.fields }} />
       <div className="actions">
-        <span className="hint grow">{aboutSaving(task, reading)}</span>
+        <span className="hint grow">
+          {task.viewerCan.revise ? effectOfSaving(task) : "You can no longer revise this task."}
+          {task.viewerCan.revise && reading.changedByOthers && " Answer the notice at the top before you save."}
+        </span>
         <button type="button" onClick={onClose}>
           Discard
         </button>

@@ -1,2 +1,0 @@
-const __vite__mapDeps=(i,m=__vite__mapDeps,d=(m.f||(m.f=["assets/Diagram-D5zK995a.js","assets/index-C5on-K7R.js","assets/index-C7d-Xk9k.css","assets/Dialog-D0ZjdLU2.js","assets/flow-rjKzSFtT.js"])))=>i.map(i=>d[i]);
-import{Cr as e,J as t,Tr as n,U as r,et as i,gr as a}from"./index-C5on-K7R.js";var o=n(e(),1),s=a(),c=o.lazy(()=>r(()=>import(`./Diagram-D5zK995a.js`),__vite__mapDeps([0,1,2,3,4])));function l(e){return s.jsx(t,{children:s.jsx(o.Suspense,{fallback:s.jsx(i,{}),children:s.jsx(c,{...e})})})}export{l as t};

@@ -1,0 +1,1 @@
+import{a as e}from"./index-Bshqih49.js";function t(t){e(t,[`WORKFLOW_APPLIED`,`WORKFLOW_ARCHIVED`,`STEP_SEAT_CHANGED`],3e4)}export{t};

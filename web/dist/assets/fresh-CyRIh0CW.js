@@ -1,1 +1,0 @@
-import{a as e}from"./index-C5on-K7R.js";function t(t){e(t,[`WORKFLOW_APPLIED`,`WORKFLOW_ARCHIVED`,`STEP_SEAT_CHANGED`],3e4)}export{t};
