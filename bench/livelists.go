@@ -34,7 +34,8 @@ func compareLiveLists(r *harness) error {
 	}
 	unshared := liveCase{"of as many auditors, on the same workflow", busyWorkflow, numbered("auditor", listSubscribers), atLeast(0.5)}
 	return r.onEachDatabase(func(kind string) error {
-		if err := r.scoped(func() error { return r.measureLiveLists(kind, r.rounds, r.duration/4, cases) }); err != nil {
+		// The differences are smaller than the machine's noise, so there are many short rounds.
+		if err := r.scoped(func() error { return r.measureLiveLists(kind, 3*r.rounds, r.duration/4, cases) }); err != nil {
 			return err
 		}
 		// These lists catch up for some time after a run, which would slow the next run down.
@@ -62,7 +63,7 @@ func (r *harness) measureLiveLists(kind string, rounds int, length time.Duration
 			return brief.throughput(q.flow)()
 		})
 	}
-	rates, err := interleave(rounds, measurements...)
+	rates, err := takeTurns(rounds, measurements...)
 	if err != nil {
 		return err
 	}
@@ -70,7 +71,7 @@ func (r *harness) measureLiveLists(kind string, rounds int, length time.Duration
 		if err := checks[i+1](); err != nil {
 			return fmt.Errorf("lists %s: %w", c.name, err)
 		}
-		r.report.ratio(fmt.Sprintf("Flows with %d live lists, %s, %s; against none", listSubscribers, c.name, kind), "/s", rates[i+1], rates[0], c.bar)
+		r.report.rounds(fmt.Sprintf("Flows with %d live lists, %s, %s; against none", listSubscribers, c.name, kind), rates[i+1], rates[0], c.bar)
 	}
 	return nil
 }

@@ -89,9 +89,9 @@ func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(va
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-// interleave takes each measurement once per round, so that a slow period on the machine affects all
-// of them equally. It returns the median of each.
-func interleave[T cmp.Ordered](rounds int, measurements ...func() (T, error)) ([]T, error) {
+// takeTurns takes each measurement once per round, so that a slow period on the machine affects all
+// of them equally. It returns the results of each.
+func takeTurns[T any](rounds int, measurements ...func() (T, error)) ([][]T, error) {
 	results := make([][]T, len(measurements))
 	for range rounds {
 		for i, measure := range measurements {
@@ -101,6 +101,15 @@ func interleave[T cmp.Ordered](rounds int, measurements ...func() (T, error)) ([
 			}
 			results[i] = append(results[i], result)
 		}
+	}
+	return results, nil
+}
+
+// interleave is like takeTurns, and returns the median of each measurement.
+func interleave[T cmp.Ordered](rounds int, measurements ...func() (T, error)) ([]T, error) {
+	results, err := takeTurns(rounds, measurements...)
+	if err != nil {
+		return nil, err
 	}
 	medians := make([]T, len(results))
 	for i := range results {

@@ -63,15 +63,11 @@ func (r *harness) compareBusySpaces() error {
 		}
 		callers = append(callers, slices.Repeat([]func() error{space.flow}, callersPerSpace)...)
 	}
-	var all, one []float64
-	for range r.rounds {
-		rates, err := interleave(1, r.throughputOf(callers), r.throughputOf(callers[:callersPerSpace]))
-		if err != nil {
-			return err
-		}
-		all, one = append(all, rates[0]), append(one, rates[1])
+	rates, err := takeTurns(r.rounds, r.throughputOf(callers), r.throughputOf(callers[:callersPerSpace]))
+	if err != nil {
+		return err
 	}
-	r.report.rounds(fmt.Sprintf("Flows in %d spaces with %d callers each, 2 ms to the database; against one space", busySpaces, callersPerSpace), all, one, atLeast(3))
+	r.report.rounds(fmt.Sprintf("Flows in %d spaces with %d callers each, 2 ms to the database; against one space", busySpaces, callersPerSpace), rates[0], rates[1], atLeast(3))
 	return nil
 }
 

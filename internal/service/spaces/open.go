@@ -3,6 +3,7 @@ package spaces
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -194,8 +195,10 @@ func (s *Set) closeDeleted(id string) {
 
 // closeUnused closes the spaces that nobody uses and those that another server has deleted, until the set closes.
 func (s *Set) closeUnused() {
+	closed := 0
 	for sleep(s.life, tick) {
 		s.mu.Lock()
+		allClosed := len(s.slots) == 0
 		var unused []*slot
 		for id, slot := range s.slots {
 			if !s.isReady(id) {
@@ -208,9 +211,15 @@ func (s *Set) closeUnused() {
 		for i, slot := range unused {
 			if idle := time.Since(slot.lastUsed); idle > keepOpen || i >= maxUnused && idle > tick {
 				slot.close(nil)
+				closed++
 			}
 		}
 		s.mu.Unlock()
+		if allClosed && closed >= maxUnused {
+			// An idle server would keep what all those spaces used for several minutes.
+			debug.FreeOSMemory()
+			closed = 0
+		}
 	}
 }
 

@@ -61,7 +61,16 @@ type keeper struct {
 
 func (k *keeper) run(ctx context.Context) {
 	defer k.jobs.Wait()
-	for sleep(ctx, tick) {
+	// The default space looks for work at the same interval. Looking between its turns needs no further connection.
+	sleep(ctx, tick/2)
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
 		k.readDirectory(ctx)
 		for _, entry := range k.notReady {
 			if k.set.config.Storage.Unfinished(entry) {
