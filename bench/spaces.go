@@ -139,7 +139,8 @@ func (r *harness) serveAndAsk(database string) error {
 func (r *harness) compareAtRest(kind string, databases [2]string) (err error) {
 	var servers [2]*quorate
 	for i, database := range databases {
-		if servers[i], err = r.serve(database); err != nil {
+		// The default space's own polls fill more or less of its pool by chance. The smallest pool is always full.
+		if servers[i], err = r.serve(database, "--db-pool-size", "2"); err != nil {
 			return err
 		}
 	}
