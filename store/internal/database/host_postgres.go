@@ -143,7 +143,8 @@ func (h *postgresHost) explain(db *DB, err error) error {
 // SchemaName returns the name of a space's schema, without quotes.
 func SchemaName(id string) string { return "quorate_" + id }
 
-func quotedSchema(id string) string { return pgx.Identifier{SchemaName(id)}.Sanitize() }
+// QuotedSchema returns that name as it is written in SQL.
+func QuotedSchema(id string) string { return pgx.Identifier{SchemaName(id)}.Sanitize() }
 
 func lockKey(name string) int64 {
 	hash := fnv.New64a()
@@ -156,7 +157,7 @@ func (h *postgresHost) Create(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := pools.plain.Readers.ExecContext(ctx, "CREATE SCHEMA IF NOT EXISTS "+quotedSchema(id)); err != nil {
+	if _, err := pools.plain.Readers.ExecContext(ctx, "CREATE SCHEMA IF NOT EXISTS "+QuotedSchema(id)); err != nil {
 		return h.explain(pools.plain, err)
 	}
 	return h.Watch(ctx, []string{id})
@@ -169,7 +170,7 @@ func (h *postgresHost) Open(ctx context.Context, id string, mode Mode, logger *s
 	}
 	db := newDB(mode, logger)
 	db.Dialect, db.Remote, db.Readers, db.Writers = postgresDialect{}, true, pools.plain.Readers, pools.plain.Writers
-	db.schema = &schema{id: id, quoted: quotedSchema(id), writers: pools.writers, reads: semaphore.NewWeighted(int64(max(1, h.poolSize/2)))}
+	db.schema = &schema{id: id, quoted: QuotedSchema(id), writers: pools.writers, reads: semaphore.NewWeighted(int64(max(1, h.poolSize/2)))}
 	db.alarm = db.schema
 	if pools.notices != nil {
 		db.Peers = spacePeers{pools.notices, id}
@@ -212,7 +213,7 @@ func (h *postgresHost) Drop(ctx context.Context, id string) error {
 		return pools.plain.translate(err)
 	}
 	defer h.dropping.Release(1)
-	drop := fmt.Sprintf("SET LOCAL lock_timeout = '%s'; DROP SCHEMA IF EXISTS %s CASCADE", dropLockTimeout, quotedSchema(id))
+	drop := fmt.Sprintf("SET LOCAL lock_timeout = '%s'; DROP SCHEMA IF EXISTS %s CASCADE", dropLockTimeout, QuotedSchema(id))
 	if _, err := pools.plain.Readers.ExecContext(ctx, drop); err != nil {
 		return pools.plain.translate(err)
 	}

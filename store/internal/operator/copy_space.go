@@ -61,7 +61,7 @@ func (c *copier) fillSchema(ctx context.Context, source *database.DB, name, id s
 	}
 	defer migrated.Close()
 	return inTransaction(ctx, c.target.Readers, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SET LOCAL search_path = "+quotedSchema(id)); err != nil {
+		if _, err := tx.Exec(ctx, "SET LOCAL search_path = "+database.QuotedSchema(id)); err != nil {
 			return err
 		}
 		return copyTables(ctx, source, tx, func(table string, rows int64) {
@@ -72,8 +72,6 @@ func (c *copier) fillSchema(ctx context.Context, source *database.DB, name, id s
 	})
 }
 
-func quotedSchema(id string) string { return pgx.Identifier{database.SchemaName(id)}.Sanitize() }
-
 // unfinishedTable lists the schemas that a copy of all spaces has made, until that copy commits. One
 // transaction for everything would need a lock for each table of each space, which is more than PostgreSQL has.
 const unfinishedTable = "quorate_unfinished_copy"
@@ -81,7 +79,7 @@ const unfinishedTable = "quorate_unfinished_copy"
 // claimSchema makes a space's schema, and notes it as unfinished. It fails if the schema exists, since that may be in use.
 func (c *copier) claimSchema(ctx context.Context, space *approval.Space) error {
 	err := inTransaction(ctx, c.target.Readers, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "CREATE TABLE IF NOT EXISTS "+unfinishedTable+" (space TEXT NOT NULL); CREATE SCHEMA "+quotedSchema(space.ID)); err != nil {
+		if _, err := tx.Exec(ctx, "CREATE TABLE IF NOT EXISTS "+unfinishedTable+" (space TEXT NOT NULL); CREATE SCHEMA "+database.QuotedSchema(space.ID)); err != nil {
 			return err
 		}
 		_, err := tx.Exec(ctx, "INSERT INTO "+unfinishedTable+" VALUES ($1)", space.ID)
