@@ -36,7 +36,7 @@ test-clients:
 endif
 
 # These long tests make one call at a time, so the race detector would only make them slow.
-SEQUENTIAL_TESTS := TestStoreAgreesWithTheRules|TestFindingAgreesWithAPlainModel|TestEveryOperationServesOnlyThoseItShould|TestNoOperationReaches
+SEQUENTIAL_TESTS := TestStoreAgreesWithTheRules|TestFindingAgreesWithAPlainModel|TestEveryOperationServesOnlyThoseItShould
 
 test-race: binary ## Run the concurrent packages' tests under the race detector
 	$(GO_TEST) -race -skip '$(SEQUENTIAL_TESTS)' ./store/... ./internal/service/... ./internal/app/... ./internal/client/mcp ./graph ./graph/limits ./graph/model ./graph/transport
